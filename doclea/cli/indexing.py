@@ -21,10 +21,14 @@ def serve(
     """Run the MCP server on stdio. It indexes by itself."""
     # Imports and indexes make many objects that live long, and looking among them for cycles only costs time.
     gc.set_threshold(100_000, 20, 50)
+    from doclea.upkeep.location import open_ahead
+
+    if len(paths := project or []) <= 1:
+        open_ahead(paths[0] if paths else None)
     from doclea.tools import server
 
     logging.basicConfig(level=logging.WARNING, stream=sys.stderr, format="doclea: %(message)s")
-    server.serve(project or [])
+    server.serve(paths)
 
 
 def scan(

@@ -10,6 +10,7 @@ from doclea.embeddings.embedder import Embedder
 from doclea.embeddings.models import Vector
 from doclea.errors import DocleaError
 from doclea.files.tree import Listing
+from doclea.memory import lance
 from doclea.memory.catalog import Catalog
 from doclea.memory.commits import CommitShelf, git_folders
 from doclea.memory.embedding import Embedding
@@ -45,7 +46,7 @@ class Library:
             CommitShelf(root, settings.max_commits),
         ]
         self._catalog = Catalog()
-        self._keeper = Keeper(self._catalog, Tables(index_dir / "library", embedder.model_key))
+        self._keeper = Keeper(self._catalog, Tables(index_dir / lance.FOLDER, embedder.model_key))
         self._embedding = Embedding(self._catalog, self._keeper, embedder)
         self._indexer = Indexer(self._shelves, self._catalog, self._keeper, self._embedding)
         self._writer = Writer(

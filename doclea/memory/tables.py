@@ -4,7 +4,6 @@ Rows are only ever appended. A row that is out of date does no harm, because an 
 the file's, and a vector is filed under the hash of its text.
 """
 
-import os
 import shutil
 import time
 import zlib
@@ -21,13 +20,13 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
+from doclea.memory import lance
 from doclea.memory.entries import Entry
 
 # Each append leaves a small file, and every one of them slows the next start.
 _MAX_FRAGMENTS = 32
 _LOCK_SECONDS = 10.0
 _ABANDONED_SECONDS = 24 * 3600
-_ROWS_PER_READ = 4096
 
 Vectors = tuple[list[int], NDArray[np.float16]]
 
@@ -71,18 +70,18 @@ class Tables:
     def load(self) -> Saved:
         saved = Saved()
         decoder = msgspec.msgpack.Decoder(Entry)
-        with self._connection() as database:
-            for batch in self._batches(database, self._entries):
-                for packed, checksum in zip(batch["entry"].to_pylist(), batch["checksum"].to_pylist(), strict=True):
+        with self._removed_on_damage():
+            tables = lance.read_tables(self._folder, self._existing())
+            for batch in tables.pop(self._entries, []):
+                for packed, checksum in zip(batch["entry"], batch["checksum"].tolist(), strict=True):
                     if zlib.crc32(packed) != checksum:
                         raise ValueError("an entry is damaged")
                     entry = decoder.decode(packed)
                     saved.entries[entry.key] = entry
-            for batch in self._batches(database, self._vectors):
-                matrix = batch["vector"].flatten().to_numpy().reshape(len(batch), -1)
-                if not np.array_equal(_checksums(batch["key"].to_numpy(), matrix), batch["checksum"].to_numpy()):
+            for batch in tables.pop(self._vectors, []):
+                if not np.array_equal(_checksums(batch["key"], batch["vector"]), batch["checksum"]):
                     raise ValueError("a vector is damaged")
-                saved.vectors.append((batch["key"].to_pylist(), matrix))
+                saved.vectors.append((batch["key"].tolist(), batch["vector"]))
         return saved
 
     def append_entries(self, entries: Sequence[Entry]) -> None:
@@ -135,18 +134,15 @@ class Tables:
     def _path(self, name: str) -> Path:
         return self._folder / f"{name}.lance"
 
-    def _batches(self, database: Any, name: str) -> Iterator[Any]:
-        if self._path(name).is_dir():
-            yield from filter(len, database.open_table(name).search().limit(None).to_batches(_ROWS_PER_READ))
-
     @contextmanager
     def _connection(self) -> Iterator[Any]:
-        """A new one each time: it sees other processes' writes, and takes its caches with it when it goes."""
-        os.environ.setdefault("LANCEDB_LOG", "off")
-        import lancedb
+        with self._removed_on_damage():
+            yield lance.connect(self._folder)
 
+    @contextmanager
+    def _removed_on_damage(self) -> Iterator[None]:
         try:
-            yield lancedb.connect(self._folder)
+            yield
         except Exception as error:  # Lance and Arrow report damage under many names.
             self.remove()
             raise TablesError(str(error)) from error

@@ -18,7 +18,6 @@ from doclea.files.tree import FileTree, Listing
 from doclea.graph.anchors import AnchorIndex
 from doclea.graph.code.graph import CodeGraph
 from doclea.graph.code.index import CodeIndex, Snapshot, unread_files
-from doclea.graph.code.store.workers import usable_cores
 from doclea.graph.code.vectors import CodeVectors
 from doclea.memory.library import Library
 from doclea.memory.record import COMMITS, DOCS, MEMORIES
@@ -27,6 +26,7 @@ from doclea.text.markdown import one_line
 from doclea.upkeep.chores import Chore
 from doclea.upkeep.communities import Communities
 from doclea.upkeep.location import index_folder, mark_in_use
+from doclea.workers import usable_cores
 
 Progress = Callable[[str, int, int], None]
 """Told the stage, how much of it is done, and how much there is."""

@@ -12,7 +12,7 @@ from doclea.files.stamps import Stamp, stamp_of
 from doclea.graph.code.model import Resolution
 from doclea.graph.code.store import tables
 from doclea.graph.code.store.rows import FileRow, LinkRow, link_row, read_file
-from doclea.graph.code.store.workers import WorkerDiedError, Workers
+from doclea.workers import WorkerDiedError, Workers
 
 if TYPE_CHECKING:
     from doclea.graph.code.resolve import Resolver
