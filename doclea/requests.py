@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from doclea.arguments import Arguments, as_text
+from doclea.graph.code import Relation as Relation
 from doclea.settings import MIN_TOKEN_BUDGET
 
 MAX_QUERY_CHARACTERS = 100_000
@@ -12,7 +13,6 @@ MAX_MESSAGES = 1000
 MAX_WEB_RESULTS = 100
 
 Template = Literal["default", "compact", "detailed"]
-Relation = Literal["definition", "callers", "callees", "implementations", "impact"]
 
 
 def _at_most(limit: int, unit: str) -> AfterValidator:

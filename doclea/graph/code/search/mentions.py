@@ -1,7 +1,6 @@
 """The nodes and files that a question names outright: by symbol, by path, in a stack frame or by an error message."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import pairwise
@@ -9,13 +8,12 @@ from itertools import pairwise
 import numpy as np
 
 from doclea.files.roles import Role
+from doclea.graph.code import Lines as Lines
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.postings import Postings
 from doclea.graph.code.search.question import Question
 from doclea.text.terms import WORD, terms
 from doclea.text.traces import Frame
-
-Lines = Callable[[str], list[str] | None]
 
 # A name with more definitions than this is a protocol, like `run`, and points nowhere by itself.
 _MAX_DEFINITIONS = 24
