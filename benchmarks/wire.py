@@ -19,16 +19,51 @@ from doclea.project import internals
 DOCLEA = [str(Path(sys.executable).with_name("doclea"))]
 
 
-class Server:
-    def __init__(self, command: Sequence[str], folder: Path, variables: Mapping[str, str]) -> None:
-        self.started = time.perf_counter()
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        self.process = subprocess.Popen(command, cwd=folder, env={**os.environ, **variables}, **pipes)
+class ToolError(RuntimeError):
+    """The tool answered with an error."""
+
+
+class Client:
+    """Shakes hands with a server that has just been started. `EOFError` means that the server has gone."""
+
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        self.process = process
         self._requests = 0
         client = {"name": "benchmark", "version": "1"}
         self._request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
         self._send(method="notifications/initialized")
         self._request("tools/list")
+
+    def call(self, tool: str, **arguments: Any) -> list[str]:
+        result = self._request("tools/call", name=tool, arguments=arguments)
+        blocks = [block["text"] for block in result["content"]]
+        if result.get("isError"):
+            raise ToolError(blocks[0])
+        return blocks
+
+    def _request(self, method: str, **parameters: Any) -> dict[str, Any]:
+        self._requests += 1
+        self._send(id=self._requests, method=method, params=parameters)
+        while (line := self.process.stdout.readline()).endswith(b"\n"):
+            if (reply := json.loads(line)).get("id") == self._requests and "method" not in reply:
+                return reply["result"]
+        raise EOFError
+
+    def _send(self, **message: Any) -> None:
+        try:
+            self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+            self.process.stdin.flush()
+        except BrokenPipeError as error:
+            raise EOFError from error
+
+
+class Server(Client):
+    """Starts the server too, and stops it."""
+
+    def __init__(self, command: Sequence[str], folder: Path, variables: Mapping[str, str]) -> None:
+        self.started = time.perf_counter()
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        super().__init__(subprocess.Popen(command, cwd=folder, env={**os.environ, **variables}, **pipes))
         self.seconds_to_list = self.age()
 
     def __enter__(self) -> Self:
@@ -47,27 +82,9 @@ class Server:
     def megabytes(self) -> float:
         return sum(process.memory_info().rss for process in self._family()) / 1e6
 
-    def call(self, tool: str, **arguments: Any) -> list[str]:
-        result = self._request("tools/call", name=tool, arguments=arguments)
-        blocks = [block["text"] for block in result["content"]]
-        if result.get("isError"):
-            raise RuntimeError(blocks[0])
-        return blocks
-
     def _family(self) -> list[psutil.Process]:
         process = psutil.Process(self.process.pid)
         return [process, *process.children(recursive=True)]
-
-    def _request(self, method: str, **parameters: Any) -> dict[str, Any]:
-        self._requests += 1
-        self._send(id=self._requests, method=method, params=parameters)
-        while (reply := json.loads(self.process.stdout.readline())).get("id") != self._requests or "method" in reply:
-            pass
-        return reply["result"]
-
-    def _send(self, **message: Any) -> None:
-        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-        self.process.stdin.flush()
 
 
 def seconds(work: Callable[..., object], *arguments: Any, **options: Any) -> float:
