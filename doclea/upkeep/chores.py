@@ -30,7 +30,7 @@ class Chore:
                 self._thread.start()
             return self._condition.wait_for(lambda: self._finished >= ticket, wait)
 
-    def join(self, wait: float) -> None:
+    def join(self, wait: float | None = None) -> None:
         with self._condition:
             self._condition.wait_for(lambda: self._thread is None, wait)
 

@@ -1,6 +1,7 @@
 """When the entity graph is built again. It takes too long for a question to wait, so it may lag a little."""
 
 import hashlib
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +25,7 @@ class Communities:
         self.graph = EntityGraph()
         self._path = folder / "entities.msgpack"
         self._basis: NDArray[np.int64] | None = None
+        self._building, self._loading = threading.Lock(), threading.Lock()
         sources = sorted(Path(entities.__file__).parent.glob("*.py"))
         self._version = index_version() + hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
@@ -33,18 +35,18 @@ class Communities:
 
     def update(self, code: CodeGraph, records: Mapping[str, Record], tolerance: float = 0.0) -> None:
         """Build it again if more than the `tolerance` part of the files and records differs."""
-        files = [file.digest ^ int(code.units["id"][code.offsets[at]]) for at, file in enumerate(code.files)]
-        basis = np.unique(np.array([*files, *(int(record.version, 16) >> 1 for record in records.values())], np.int64))
-        self.load()
-        if self._basis is not None and len(np.setxor1d(basis, self._basis, assume_unique=True)) <= tolerance * len(
-            basis
-        ):
-            return
-        self.graph, self._basis = build_entities(code, records), basis
-        with suppress(OSError):
-            write_atomically(
-                self._path, msgspec.msgpack.encode((self._version, basis.tobytes(), self.graph.to_bytes()))
-            )
+        with self._building:
+            self.load()
+            basis = _basis_of(code, records)
+            if self._basis is not None:
+                differing = np.setxor1d(basis, self._basis, assume_unique=True)
+                if len(differing) <= tolerance * len(basis):
+                    return
+            graph = build_entities(code, records)
+            with self._loading:
+                self.graph, self._basis = graph, basis
+            with suppress(OSError):
+                write_atomically(self._path, msgspec.msgpack.encode((self._version, basis.tobytes(), graph.to_bytes())))
 
     def discard(self) -> None:
         self._path.unlink(missing_ok=True)
@@ -52,9 +54,15 @@ class Communities:
 
     def load(self) -> None:
         """Take up the graph on disk, unless there is one here already."""
-        if self.is_built:
-            return
-        with suppress(OSError, ValueError, msgspec.MsgspecError):
+        with self._loading, suppress(OSError, ValueError, msgspec.MsgspecError):
+            if self.is_built:
+                return
             version, basis, graph = msgspec.msgpack.decode(self._path.read_bytes(), type=tuple[str, bytes, bytes])
             if version == self._version:
                 self.graph, self._basis = EntityGraph.from_bytes(graph), np.frombuffer(basis, np.int64)
+
+
+def _basis_of(code: CodeGraph, records: Mapping[str, Record]) -> NDArray[np.int64]:
+    """A number for each file and record as it now is."""
+    files = [file.digest ^ int(code.units["id"][code.offsets[at]]) for at, file in enumerate(code.files)]
+    return np.unique(np.array([*files, *(int(record.version, 16) >> 1 for record in records.values())], np.int64))

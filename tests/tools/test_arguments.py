@@ -62,13 +62,13 @@ def test_a_search_keeps_within_max_answer_tokens(shop):
 
 
 def test_a_search_says_when_files_are_pending(project, monkeypatch):
-    monkeypatch.setattr("doclea.upkeep.indexes.Indexes._update_words", lambda *_: None)
+    monkeypatch.setattr("doclea.upkeep.indexes.Indexes._update_code", lambda *_: None)
     assert "8 files pending" in json.loads(call(project, "doclea_search"))["note"]
 
 
 def test_a_store_during_indexing_says_how_to_get_its_anchors(project, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("doclea.upkeep.indexes.Indexes._update_words", lambda *_: None)
+        patch.setattr("doclea.upkeep.indexes.Indexes._update_code", lambda *_: None)
         early = project.store("`vat_for` rounds down on purpose.")
     assert early.anchors == []
     assert "Confirm it later" in early.note

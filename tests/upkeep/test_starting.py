@@ -1,0 +1,63 @@
+"""What is kept off a question's path: importing LanceDB, and rebuilding the communities."""
+
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from doclea import Project
+from doclea.upkeep import communities, indexes
+from tests.shop import DECISION
+
+AHEAD = """
+import sys
+from doclea.memory import lance
+from doclea.upkeep.location import open_ahead
+
+lance.usable_cores = lambda: 2
+open_ahead(sys.argv[1])
+if sys.argv[2] == "killed":
+    lance._readers[0]._process.kill()
+from doclea import Project
+
+with Project.open(sys.argv[1]) as project:
+    print([memory.title for memory in project.search()], "lancedb" in sys.modules)
+"""
+
+
+@pytest.mark.parametrize("fate", ["whole", "killed", "damaged"])
+def test_the_tables_are_read_by_a_worker_and_nothing_depends_on_it(shop, fate):
+    with Project.open(shop.root) as project:
+        project.store(**DECISION)
+        project.scan()
+        folder = project._indexes._folder
+    for table in folder.glob("library/*/data/*") if fate == "damaged" else ():
+        table.write_bytes(b"garbage" * 99)
+    printed = subprocess.run([sys.executable, "-c", AHEAD, shop.root, fate], capture_output=True, check=True)
+    assert printed.stdout.decode().strip() == f"{[DECISION['title']]} {fate != 'whole'}"
+    assert printed.stderr == b""
+
+
+@pytest.mark.parametrize("background", [False, True])
+def test_a_question_does_not_wait_for_the_communities_to_be_rebuilt(shop, monkeypatch, background):
+    with Project.open(shop.root) as project:
+        before = project.scan().index.entities
+    building, allowed, build = threading.Event(), threading.Event(), communities.build_entities
+
+    def held_up(*sources):
+        building.set()
+        assert allowed.wait(60)
+        return build(*sources)
+
+    monkeypatch.setattr(communities, "build_entities", held_up)
+    monkeypatch.setattr(indexes, "_SMALL_PROJECT", 0)
+    monkeypatch.setattr(indexes, "_PATIENCE_SECONDS", 600)
+    shop.write({f"fleet/van{n}.py": f"def load_van_{n}():\n    return {n}\n" for n in range(9)})
+    with Project.open(shop.root, background=background) as project:
+        assert "return 7" in project.context("load_van_7").text
+        assert building.wait(60)
+        assert project.status().index.entities == before
+        allowed.set()
+    with Project.open(shop.root) as project:
+        assert project.status().index.entities > before
