@@ -1,6 +1,7 @@
 """Loading an embedding model. The default runs on ONNX Runtime; any other needs the extra."""
 
 import importlib
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -41,9 +42,12 @@ def _load_sentence_transformer(name: str) -> Encoder:
 
 
 def _load_onnx(model: str) -> Encoder:
+    # Its official builds report to Microsoft unless told not to: the newer heed the variable, the older the call.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
     from tokenizers import Tokenizer
 
+    onnxruntime.disable_telemetry_events()
     tokenizer = Tokenizer.from_file(_model_file(model, "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MAX_TOKENS)
