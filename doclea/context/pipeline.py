@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
 from functools import partial
@@ -14,7 +14,7 @@ from doclea.context.candidate import Candidate
 from doclea.context.conversation import Rewrite
 from doclea.context.conversation.meaning import in_conversation
 from doclea.context.evidence import evidence_for
-from doclea.context.fusion import fuse
+from doclea.context.fusion import Ranked, fuse
 from doclea.context.packing import Page, pack
 from doclea.context.rereading import reread
 from doclea.context.retrievers.graphrag import retrieve_insights
@@ -57,6 +57,8 @@ class Retrieval:
     vector: Vector | None
     code: list[tuple[Node, float]]
     """The relevant nodes, best first."""
+    ranking: Sequence[Ranked] = ()
+    """Every candidate in its place, once they are fused. Evidence lists only some of those left out."""
 
 
 def token_budget(asked: int | None, settings: Settings) -> int:
@@ -117,7 +119,7 @@ def answer(
         rewrite=RewriteReport(rewrite.method, rewrite.fallback, len(rewrite.turns)),
         limits=SectionLimits(*astuple(limits)),
     )
-    return Answer(packed.text, metadata, evidence), retrieval
+    return Answer(packed.text, metadata, evidence), replace(retrieval, ranking=ranking)
 
 
 def retrieve(
