@@ -49,32 +49,38 @@ def measure_stores(options: argparse.Namespace, variables: dict[str, str]) -> No
         print(f"search on a fresh index: {median_search_ms(server):.1f} ms", flush=True)
 
 
-def lay_side_by_side(options: argparse.Namespace, folder: Path) -> int:
-    """The repositories' source files, over again if once is not enough."""
-    lines = 0
-    for round_number in count():
-        for name in repositories(options.data):
-            source = export_named(options, name)
-            for path in (path for path in sorted(source.rglob("*")) if path.is_file() and language_of(path.name)):
-                copy = folder / f"{name}-{round_number}" / path.relative_to(source)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                copy.write_bytes(data := path.read_bytes())
-                if (lines := lines + data.count(b"\n")) >= options.lines:
-                    return lines
-    raise AssertionError
+def lay_side_by_side(options: argparse.Namespace, folder: Path, wanted: int) -> int:
+    """The same part of each repository's source files, over again if once is not enough. Every size has one mix."""
+    lengths: dict[Path, dict[Path, int]] = {}
+    for name in repositories(options.data):
+        root = export_named(options, name)
+        sources = (path for path in sorted(root.rglob("*")) if path.is_file() and language_of(path.name))
+        lengths[root] = {path: path.read_bytes().count(b"\n") for path in sources}
+    part = wanted / sum(sum(files.values()) for files in lengths.values())
+    laid = 0
+    for root, files in lengths.items():
+        goal = laid + part * sum(files.values())
+        for copy_number, path in ((number, path) for number in count() for path in files):
+            if laid >= goal:
+                break
+            copy = folder / f"{root.name}-{copy_number}" / path.relative_to(root)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy)
+            laid += files[path]
+    return laid
 
 
-def measure_size(options: argparse.Namespace, variables: dict[str, str]) -> None:
-    folder = options.work / "side-by-side"
+def measure_size(options: argparse.Namespace, variables: dict[str, str], divisor: int) -> None:
+    folder, memory_count = options.work / f"side-by-side-{divisor}", options.memories // divisor
     shutil.rmtree(folder, ignore_errors=True)
-    lines = lay_side_by_side(options, folder)
+    lines = lay_side_by_side(options, folder, options.lines // divisor)
     took = seconds(run, [*DOCLEA, "scan", "--no-vectors", "--rebuild"], folder, variables)
     print(f"{lines:,} lines indexed in {took:.0f} s", flush=True)
     lines_file = options.work / "memories.jsonl"
-    written = (json.dumps({"content": text}) for text in islice(memories(), options.memories))
+    written = (json.dumps({"content": text}) for text in islice(memories(), memory_count))
     lines_file.write_text("\n".join(written), encoding="utf-8")
     took = seconds(run, [*DOCLEA, "memory", "import", str(lines_file)], folder, variables)
-    print(f"{options.memories:,} memories imported in {took:.0f} s", flush=True)
+    print(f"{memory_count:,} memories imported in {took:.0f} s", flush=True)
     run([*DOCLEA, "scan"], folder, variables)
     questions = questions_about(folder, variables["DOCLEA_CACHE_DIR"], 65)
     with Server([*DOCLEA, "serve"], folder, variables) as server:
@@ -103,7 +109,8 @@ def main() -> None:
     if options.stores:
         measure_stores(options, variables)
     if options.lines:
-        measure_size(options, variables)
+        for divisor in (10, 1):
+            measure_size(options, variables, divisor)
 
 
 if __name__ == "__main__":

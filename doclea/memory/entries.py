@@ -11,8 +11,8 @@ import numpy as np
 
 from doclea.embeddings.embedder import text_key
 from doclea.files.stamps import Stamp
-from doclea.memory.record import COMMITS, MEMORIES, Record, Span
-from doclea.text.sentences import passage_spans
+from doclea.memory.record import COMMITS, MEMORIES, Record
+from doclea.text.sentences import Span, passage_spans
 from doclea.text.terms import terms
 
 # A posting is one 64-bit number: the term's hash, then the passage's number, then how often the term occurs there.
