@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from doclea.errors import DocleaError
-from doclea.graph.anchors.fingerprint import are_alike, declarations, fingerprint, is_comparable
+from doclea.graph.anchors.fingerprint import are_alike, declarations, fingerprint, is_comparable, was_renamed
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.relations import Lines
 from doclea.graph.code.relations.lookup import name_parts
@@ -19,6 +19,7 @@ _MAX_FROM_TEXT = 8
 _MAX_TEXT_CHARACTERS = 50_000
 # Looking for a moved symbol reads each file that has its name.
 _MAX_MOVE_CANDIDATES = 20
+_MAX_RENAME_CANDIDATES = 500
 _CANDIDATES_SHOWN = 6
 
 
@@ -105,7 +106,8 @@ def _check(graph: CodeGraph, lines: Lines, anchor: Anchor) -> AnchorState:
     if not is_comparable(anchor.fingerprint):
         return AnchorState(anchor, node.index if node else None, "fresh")
     if node is None:
-        return AnchorState(anchor, None, "removed")
+        renamed = _renamed(graph, lines, anchor)
+        return AnchorState(anchor, renamed.index, "changed") if renamed else AnchorState(anchor, None, "removed")
     is_same = fingerprint(graph, lines, node) in (anchor.fingerprint, "")
     return AnchorState(anchor, node.index, "fresh" if is_same else "changed")
 
@@ -127,6 +129,17 @@ def _locate(graph: CodeGraph, lines: Lines, anchor: Anchor) -> Node | None:
     same = [node for node, now in prints if now == anchor.fingerprint]
     alike = [node for node, now in prints if not now or are_alike(now, anchor.fingerprint)]
     return next(iter(same + here + alike), None)
+
+
+def _renamed(graph: CodeGraph, lines: Lines, anchor: Anchor) -> Node | None:
+    """The only symbol that has the anchor's code under another name in its file, or under another owner anywhere."""
+    name = anchor.symbol.rpartition(".")[2]
+    indexes = {*graph.named(name)[:_MAX_MOVE_CANDIDATES], *graph.nodes_in(anchor.path)[:_MAX_RENAME_CANDIDATES]}
+    nodes = [node for index in indexes if (node := graph.node(index)).is_symbol]
+    found = {
+        (node.path, node.label): node for node in nodes if was_renamed(graph, lines, node, name, anchor.fingerprint)
+    }
+    return found.popitem()[1] if len(found) == 1 else None
 
 
 def _as_written(graph: CodeGraph, anchor: Anchor) -> Node | None:

@@ -64,6 +64,29 @@ def test_a_symbol_that_moved_and_changed_is_followed_but_a_namesake_is_not(scann
     assert reanchor(*project, anchors) == ()
 
 
+def test_a_rename_is_a_change_and_confirming_follows_it(scanned, anchors):
+    project = scanned({"auth.py": "def other():\n    pass\n" + SIGN.replace("sign_token", "issue")})
+    assert statuses(project, anchors) == ["changed"]
+    assert [anchor.symbol for anchor in reanchor(*project, anchors)] == ["issue"]
+    twins = SIGN.replace("sign_token", "issue") + SIGN.replace("sign_token", "mint")
+    assert statuses(scanned({"auth.py": twins}), anchors) == ["removed"]
+
+
+def test_a_method_is_followed_when_its_class_and_file_are_renamed(scanned):
+    box = "class Box {\n  int put(int a) { return a > 0 ? this.put(a - 1) : items.put(a); }\n}\n"
+    anchors = anchors_for(*scanned({"Box.java": box}), ["Box.put"], "", [])
+    project = scanned({"Box.java": box.replace("put", "add", 2)})
+    assert [anchor.symbol for anchor in reanchor(*project, anchors)] == ["Box.add"]
+    assert statuses(scanned({"Box.java": box.replace("put", "add")}), anchors) == ["removed"]
+    project = scanned({"Box.java": None, "Crate.java": box.replace("Box", "Crate")})
+    assert [(anchor.symbol, anchor.path) for anchor in reanchor(*project, anchors)] == [("Crate.put", "Crate.java")]
+
+
+def test_short_code_is_not_taken_for_a_rename(scanned):
+    anchors = anchors_for(*scanned({"a.py": "def start():\n    return None\n"}), ["start"], "", [])
+    assert statuses(scanned({"a.py": "def stop():\n    return None\n"}), anchors) == ["removed"]
+
+
 def test_every_overload_counts_but_not_their_order(scanned):
     first, second = "  int put(int a) { return 1; }\n", "  int put(String a) { return 2; }\n"
     anchors = anchors_for(*scanned({"Box.java": f"class Box {{\n{first}{second}}}\n"}), ["Box.put"], "", [])

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from doclea.graph.code.extract import facts as f
 from doclea.graph.code.extract.facts import LOCAL, Decl, Expr
+from doclea.graph.code.extract.listings import stem_of
 from doclea.graph.code.extract.matches import Match, Matches
 from doclea.graph.code.extract.scopes import (
     BLOCK,
@@ -20,7 +21,7 @@ from doclea.graph.code.extract.scopes import (
     Scope,
     Source,
 )
-from doclea.graph.code.languages.rules import Rules
+from doclea.graph.code.languages.rules import WHOLE, Rules
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS
 
 VALUE_KINDS = frozenset({"variable", "constant", "field"})
@@ -47,6 +48,7 @@ class Definition:
 class Outline:
     def __init__(self, rules: Rules, path: str, source: Source, matches: Matches) -> None:
         self.rules = rules
+        self.path = path
         self.source = source
         self.matches = matches
         self.file = Scope(FILE, 0, len(source.data) + 1)
@@ -55,7 +57,7 @@ class Outline:
         self._own: dict[int, Scope] = {}
         self._keys: Counter[str] = Counter()
         self._taken: set[int] = set()
-        self.scopes = Nesting(self.file, self._find_scopes(path))
+        self.scopes = Nesting(self.file, self._find_scopes())
         for scope, parent in self.scopes.pairs:
             scope.parent = parent
             scope.namespace = ".".join(filter(None, (parent.namespace, scope.namespace)))
@@ -63,18 +65,18 @@ class Outline:
         self.nesting = Nesting(top, self._find_definitions())
         self.definitions = [definition for definition, _ in self.nesting.pairs]
         self._name_all()
-        self._set_contexts(path)
+        self._set_contexts()
 
     def is_definition(self, name: Node) -> bool:
         return name.id in self._taken
 
-    def _find_scopes(self, path: str) -> list[Scope]:
+    def _find_scopes(self) -> list[Scope]:
         roles = self.matches.by_role
         scopes = []
         for match in roles["namespace"]:
             name = dotted(self.source.text(node)) if (node := match.get("name")) else ""
             if not match.has("body"):
-                self.file.namespace = self.rules.namespace(path, name)
+                self.file.namespace = self.rules.namespace(self.path, name)
                 continue
             scopes.append(Scope(NAMESPACE, match.node.start_byte, match.node.end_byte, match))
             scopes[-1].namespace = name
@@ -180,6 +182,8 @@ class Outline:
         if node is None and own is not None and own.match is not None:
             node = own.match.get("name")
         name = self.source.name(node) if node is not None else match.settings.get("name") or ""
+        if name == WHOLE and match.role == "export":
+            name = stem_of(self.path) or "default"  # What a file exports as a whole goes by the file's name.
         if kind == "extension" and not name and (receiver := match.get("receiver")):
             name = _type_name(self.source.text(receiver))
         if len(name) > _MAX_NAME or "\n" in name or (not name and match.role != "object"):
@@ -246,14 +250,14 @@ class Outline:
                 return name
             name = f"{name}#{self._keys[name]}"
 
-    def _set_contexts(self, path: str) -> None:
+    def _set_contexts(self) -> None:
         implicit = self.rules.implicit_self
         for scope, parent in self.scopes.pairs:
             scope.context = parent.context
             if (decl := scope.decl) is None:
                 if scope.match is not None and scope.match.has("receives"):
                     # Other files can depend on it, and watch it under its name.
-                    scope.implied = Decl(self.unique("~~~"), f"this {path}", "lambda", LOCAL, is_symbol=False)
+                    scope.implied = Decl(self.unique("~~~"), f"this {self.path}", "lambda", LOCAL, is_symbol=False)
                     scope.implied.context = parent.context.name if parent.context else ""
                     scope.implied.namespace = scope.namespace
                     scope.context = Expr(f.DECLARED, scope.implied.key)

@@ -22,6 +22,9 @@ class Describer:
         self.source = outline.source
         self._comments = self._by_last_line("comment")
         self._attributes = self._by_last_line("attribute")
+        for definition in outline.definitions if self._attributes else ():
+            # An attribute on a definition's own line is not the next one's.
+            self._attributes.pop(self.source.line(definition.start), None)
 
     def symbols(self) -> list[Symbol]:
         return [self._symbol(definition) for definition in self.outline.definitions if definition.decl.is_symbol]

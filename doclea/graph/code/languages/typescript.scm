@@ -1,3 +1,5 @@
+(class_body (decorator) @attribute)
+
 ; Definitions
 (function_declaration name: (_) @name return_type: (_) @type) @definition.function
 (function_signature name: (_) @name return_type: (_)? @type) @definition.function

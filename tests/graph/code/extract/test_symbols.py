@@ -86,6 +86,18 @@ def test_a_doc_comment_may_stand_a_line_apart_and_a_value_leaves_its_body_out():
     assert (found["send"].doc, found["send"].signature) == ("Sends.", "const send = wrap(() =>")
 
 
+def test_what_a_file_exports_as_a_whole_is_named_after_it():
+    assert kinds("lua/pad.lua", "return function(a) end") == {"pad": "function"}
+    assert kinds("pad/index.js", "module.exports = function () {};") == {"pad": "function"}
+
+
+def test_a_decorator_belongs_to_the_member_that_follows_it():
+    found = symbols("a.ts", "class A {\n  /** Gets. */\n  @Get({\n  })\n  a() {}\n  @Put() b() {}\n  c() {}\n}")
+    assert [(s.start_line, s.doc) for s in found.values()][1:] == [(3, "Gets."), (6, ""), (7, "")]
+    found = symbols("a.rs", "struct A {\n  #[skip] a: u8,\n  b: u8,\n}")
+    assert [s.start_line for s in found.values()] == [1, 2, 3]
+
+
 def test_a_method_declared_outside_its_type_names_it():
     method = symbols("a.go", "package a\n// Walk visits.\nfunc (t *Tree[K]) Walk() {}")["Tree.Walk"]
     assert (method.kind, method.parent, method.doc) == ("method", -1, "Walk visits.")
