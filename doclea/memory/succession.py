@@ -22,8 +22,13 @@ def is_decision_record(record: Record) -> bool:
     return record.type == "decision" and record.collection != MEMORIES
 
 
+def is_log_entry(record: Record) -> bool:
+    """One of several decisions in a file, which its path alone cannot name."""
+    return is_decision_record(record) and not record.path.endswith(record.id.removeprefix(f"{record.collection}:"))
+
+
 def link_name(record: Record) -> str:
-    return record.id if record.collection == MEMORIES else record.path
+    return record.id if record.collection == MEMORIES or is_log_entry(record) else record.path
 
 
 class Succession:
@@ -32,7 +37,8 @@ class Succession:
     def __init__(self, claimants: Iterable[Record], written: Mapping[str, Record]) -> None:
         self._written = written
         self._claimants = list(claimants)
-        self._by_path = {record.path: record for record in self._claimants if is_decision_record(record)}
+        decisions = filter(is_decision_record, self._claimants)
+        self._by_path = {record.path: record for record in decisions if not is_log_entry(record)}
         self._by_name: dict[str, list[Record]] = defaultdict(list)
         for path, record in self._by_path.items():
             for name in _names(path):
@@ -82,6 +88,8 @@ class Succession:
         if source.collection == MEMORIES:
             named = self._written.get(reference) or self._written.get(reference.removesuffix(".md"))
             return named or self._by_path.get(reference)
+        if is_log_entry(source) and (entry := self._written.get(reference)):
+            return entry
         folder = posixpath.dirname(source.path)
         if exact := self._by_path.get(posixpath.normpath(posixpath.join(folder, reference))):
             return exact
