@@ -1,6 +1,7 @@
 """Telling cheaply whether a file has changed."""
 
 import os
+import secrets
 import time
 from collections.abc import Mapping
 from operator import attrgetter
@@ -26,7 +27,13 @@ def stamp_of(path: str | os.PathLike[str]) -> Stamp | None:
         changed = status.st_mtime_ns
     age = abs(now - changed)
     unsettled = age < _TICK_NS or (age < _COARSE_TICK_NS and changed % 1_000_000_000 == 0)
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, -now if unsettled else status.st_ino
+    # Stamps are stored as 64-bit numbers. ReFS has longer inodes, and a file's time can be any year.
+    inode = ~secrets.randbits(62) if unsettled else status.st_ino % 2**64
+    return status.st_size, _within_64_bits(status.st_mtime_ns), _within_64_bits(status.st_ctime_ns), inode
+
+
+def _within_64_bits(nanoseconds: int) -> int:
+    return nanoseconds if -(2**63) <= nanoseconds < 2**63 else nanoseconds % 2**63
 
 
 def are_unchanged(prefix: str, stamps: Mapping[str, Stamp]) -> bool:
