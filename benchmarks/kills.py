@@ -78,7 +78,7 @@ class Processes:
             if process.returncode < 0:
                 raise EOFError
         if process.returncode:
-            raise ToolError(errors.decode().strip().removeprefix("Error: "))
+            raise ToolError(errors.decode().strip().split("Error: ", "Traceback" not in errors.decode())[-1])
         return output.decode()
 
     def left_behind(self) -> list[str]:

@@ -23,6 +23,7 @@ from benchmarks.ledgers import Memories, Sources, Violation
 from benchmarks.wire import ToolError
 from benchmarks.workload import Call, User
 from doclea.files.roles import Role, is_prose, role_of
+from doclea.memory.writer import ABANDONED_SECONDS
 
 _SERVERS = 4
 # However slow the machine, this much work gets done between two kills.
@@ -77,6 +78,7 @@ class Trial:
     def check_the_aftermath(self) -> None:
         self.fail(*(f"A process was left behind: {name}" for name in self.processes.left_behind()))
         self.fail(*(f"A server logged a failure:\n{text}" for text in self._tracebacks()))
+        time.sleep(ABANDONED_SECONDS)
         try:
             exported = [json.loads(line) for line in self.processes.run("memory", "export").splitlines()]
             survivor, fresh = self._index(), self._index("--rebuild")

@@ -18,7 +18,6 @@ Call = Callable[..., list[str]]
 
 # The project stays the same size, so that whatever grows is a leak.
 _MOST_MEMORIES = 100
-_PENDING = "Still indexing"
 _UNREAD = re.compile(r"Still indexing: [\d,]+ files? pending")
 _DEFINITION = re.compile(r"^ *(?:def|class|func|function|fn) (\w{4,})", re.M)
 
@@ -160,18 +159,21 @@ class User:
         with self._memories.borrowed(self._chance) as memory:
             if memory is None:
                 return
-            may_be_gone = None in memory.texts
+            before = set(memory.texts)
             memory.texts.add(text)
+            tool, arguments = ("doclea_store", {"content": text}) if text else ("doclea_delete", {})
             try:
-                self._tool("doclea_store", id=memory.id, content=text) if text else self._tool(
-                    "doclea_delete", id=memory.id
-                )
+                self._tool(tool, id=memory.id, **arguments)
             except EOFError:
                 self.counts["writes cut short"] += 1
             except ToolError as error:
-                if not (may_be_gone and str(error).startswith("No memory has the id")):
+                if _UNREAD.search(str(error)):
+                    memory.texts = before
+                    self.counts["updates refused until indexed"] += 1
+                elif None in before and str(error).startswith("No memory has the id"):
+                    memory.texts = {None}
+                else:
                     raise
-                memory.texts = {None}
             else:
                 memory.texts = {text}
                 self.counts["writes acknowledged"] += 1
@@ -183,9 +185,6 @@ class User:
             try:
                 text = json.loads(self._tool("doclea_search", id=memory.id))["content"]
             except ToolError as error:
-                if _PENDING in str(error):
-                    self.counts["memories reported as pending"] += 1
-                    return
                 text = None if str(error).startswith("No memory has the id") else str(error)
             if text not in memory.texts:
                 raise Violation(f"The memory {memory.id} read {text!r}, and not one of {memory.texts}")

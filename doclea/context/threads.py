@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from doclea.errors import DocleaError
-from doclea.files.reading import UnreadableError, read_text, write_atomically
+from doclea.files.reading import UnreadableError, delete, delete_unfinished, read_text, write_atomically
 
 FORMAT = 1
 MAX_IDLE_SECONDS = 30 * 24 * 3600
@@ -29,12 +29,13 @@ def remember(folder: Path, thread: str, pairs: Mapping[str, str]) -> dict[str, s
             return {}
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "threads.lock", timeout=_LOCK_SECONDS):
+            delete_unfinished(folder)
             _remove_idle(folder)
             stored = _read(path)
             merged = dict(pairs) | {key: value for key, value in stored.items() if key not in pairs}
             merged = {key: value for key, value in merged.items() if value != ""}
             if not merged:
-                path.unlink(missing_ok=True)
+                delete(path)
             elif list(merged.items()) == list(stored.items()):
                 path.touch()
             else:

@@ -12,18 +12,19 @@ from doclea.errors import DocleaError
 from doclea.files.tree import Listing
 from doclea.memory import lance
 from doclea.memory.catalog import Catalog
-from doclea.memory.commits import CommitShelf, git_folders
+from doclea.memory.commits import CommitShelf
 from doclea.memory.embedding import Embedding
 from doclea.memory.exchange import drafts_from_lines, exported
 from doclea.memory.fields import clean_content, read_fields, seconds_of
 from doclea.memory.indexer import Indexer
 from doclea.memory.keeper import Keeper
+from doclea.memory.personal import PersonalShelf
 from doclea.memory.record import MEMORIES, Anchor, Hit, MemoryWeights, Record, RecordFilter, Scope, Stored
 from doclea.memory.search import record_test, search, similar_memories
 from doclea.memory.shelves import DocumentShelf, FolderShelf, MemoryShelf, Shelf
 from doclea.memory.tables import Tables
 from doclea.memory.writer import Writer
-from doclea.settings import Settings, project_key
+from doclea.settings import Settings
 
 _EVERYTHING = RecordFilter()
 _DEFAULT_WEIGHTS = MemoryWeights()
@@ -33,10 +34,10 @@ class Library:
     """Safe to share between threads, and to open in several processes at once."""
 
     def __init__(self, root: Path, index_dir: Path, settings: Settings, embedder: Embedder) -> None:
-        key = _repository_key(root)
+        personal = PersonalShelf(root, settings.data_dir)
         self._memories: dict[Scope, MemoryShelf] = {
             "project": MemoryShelf("project", root / ".doclea" / "memories"),
-            "personal": MemoryShelf("personal", settings.data_dir / "memories" / key),
+            "personal": personal,
         }
         self._documents = DocumentShelf(root)
         self._shelves: list[Shelf] = [
@@ -50,13 +51,14 @@ class Library:
         self._embedding = Embedding(self._catalog, self._keeper, embedder)
         self._indexer = Indexer(self._shelves, self._catalog, self._keeper, self._embedding)
         self._writer = Writer(
-            self._memories, self._catalog, self._indexer, settings.cache_dir / "locks" / f"{key}.lock"
+            self._memories, self._catalog, self._indexer, settings.cache_dir / "locks" / f"{personal.key}.lock"
         )
 
     def refresh(self, listing: Listing, deadline: float | None = None) -> None:
         """Catch up with the disk. What is not done by `deadline`, a `time.monotonic()`, is left out and `pending`."""
         self._documents.listing = listing
         self._indexer.refresh(deadline, self._shelves)
+        self._writer.tidy()
         if deadline is None:
             self._keeper.save_now_and_then()
 
@@ -155,8 +157,7 @@ class Library:
                 draft = self._writer.draft(old, content, fields, {})
                 self._writer.write([draft])
                 memory_id = draft.id
-            with self._catalog.lock:
-                record = self.get(memory_id)
+            with self._writer.holding(memory_id) as record:
                 stored = Stored(record, similar_memories(self._catalog, record), created=old is None)
         self._keeper.save_if_overdue()
         return stored
@@ -199,11 +200,3 @@ def _added_to(twin: Record, fields: dict[str, Any]) -> dict[str, Any]:
     if "supersedes" in fields:
         merged["supersedes"] = tuple(name for name in merged["supersedes"] if name != twin.id)
     return merged | ({"scope": "project"} if twin.scope == "project" else {})
-
-
-def _repository_key(root: Path) -> str:
-    """The same for every work tree of one repository, and the same before and after `git init`."""
-    if (folders := git_folders(root)) is None:
-        return project_key(root)
-    top, _, shared = folders
-    return project_key((shared.parent if shared.name == ".git" else shared) / root.relative_to(top))

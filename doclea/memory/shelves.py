@@ -11,7 +11,7 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from doclea.embeddings.embedder import text_key
-from doclea.files.reading import UnreadableError, read_text
+from doclea.files.reading import UnreadableError, is_unfinished, read_text
 from doclea.files.roles import holds_private_key, is_prose
 from doclea.files.stamps import Stamp, stamp_of
 from doclea.files.tree import FileTree, Listing
@@ -81,6 +81,8 @@ class MemoryShelf(_FileShelf):
         shown = ".doclea/memories/" if scope == "project" else f"{folder.as_posix()}/"
         super().__init__(f"{MEMORIES}:{shown}", folder, shown)
         self.scope: Scope = scope
+        self.unfinished: list[Path] = []
+        """Files that were half written at the last survey."""
         self._folders: dict[str, Stamp | None] = {}
         self._files: dict[str, str] = {}
 
@@ -97,6 +99,9 @@ class MemoryShelf(_FileShelf):
         """A cloned repository could link its memories' folder to any other."""
         return self.scope == "project" and (self.folder.is_symlink() or self.folder.parent.is_symlink())
 
+    def before_writing(self) -> None:
+        """For a shelf that has something to prepare."""
+
     def survey(self, deadline: float | None) -> Stamps:
         if self.is_redirected():
             self.problems, self._folders = {self.shown: "symbolic link"}, {}
@@ -107,6 +112,7 @@ class MemoryShelf(_FileShelf):
 
     def _list(self) -> None:
         known, self._files, folders, problems = self._files, {}, {}, {}
+        unfinished = []
         waiting = [("", str(self.folder.resolve()))]
         while waiting:
             within, folder = waiting.pop()
@@ -122,6 +128,8 @@ class MemoryShelf(_FileShelf):
                 name = within + entry.name
                 if (key := self.prefix + name) in known and entry.is_file(follow_symlinks=False):
                     self._files[key] = entry.path
+                elif is_unfinished(entry.name):
+                    unfinished.append(Path(entry.path))
                 elif entry.name.startswith((".", "~$")):
                     continue
                 elif _NOT_TEXT.search(name):
@@ -132,7 +140,7 @@ class MemoryShelf(_FileShelf):
                     waiting.append((f"{name}/", entry.path))
                 elif name.lower().endswith((".md", ".markdown", ".txt")):
                     self._files[key] = entry.path
-        self._folders, self.problems = folders, problems
+        self._folders, self.problems, self.unfinished = folders, problems, unfinished
 
     def _parse(self, text: str, name: str, stamp: Stamp) -> tuple[list[Record], str]:
         record, complaint = parse_memory(text, self.folder / name, self.shown + name, self.scope, stamp[1] / 1e9)

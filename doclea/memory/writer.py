@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from doclea.errors import DocleaError, nearest
-from doclea.files.reading import MAX_FILE_BYTES, UnreadableError, read_text, write_atomically
+from doclea.files.reading import MAX_FILE_BYTES, UnreadableError, delete, read_text, write_atomically
 from doclea.memory.catalog import Catalog
 from doclea.memory.credentials import credential_in
 from doclea.memory.fields import FORMAT, MAX_CONTENT_BYTES, timestamp, written_fields
@@ -22,7 +23,11 @@ from doclea.memory.record import DEFAULT_IMPORTANCE, MEMORIES, Record, Scope
 from doclea.memory.shelves import MemoryShelf
 from doclea.memory.succession import is_decision_record, link_name
 
+# A half-written file must also be this old, since a writer with another cache folder takes another lock.
+ABANDONED_SECONDS = 5.0
 _LOCK_SECONDS = 30.0
+# Another thread may take a file out of the catalog to read it again.
+_READING_TRIES = 3
 _DEFAULTS: dict[str, Any] = {"type": "note", "tags": (), "importance": DEFAULT_IMPORTANCE, "related_files": ()}
 _LEFT_OUT_WHEN_EMPTY = ("anchors", "supersedes", "supersededBy")
 
@@ -55,8 +60,7 @@ class Writer:
         """
         with self._lock, ExitStack() as held:
             try:
-                self._lock_file.parent.mkdir(parents=True, exist_ok=True)
-                held.enter_context(FileLock(self._lock_file, timeout=_LOCK_SECONDS))
+                held.enter_context(self._file_lock(_LOCK_SECONDS))
             except Timeout as error:
                 raise DocleaError("Another Doclea process is still writing memories. Try again shortly.") from error
             except OSError:
@@ -65,6 +69,18 @@ class Writer:
             if not (new_content and is_settled and not self.twin(new_content)):
                 self.refresh()
             yield
+
+    def tidy(self) -> None:
+        """Delete what a writer that died left half written, before someone commits it."""
+        for shelf in self._shelves.values():
+            for file in shelf.unfinished:
+                with suppress(OSError), self._file_lock(0):
+                    if abs(time.time() - file.stat().st_mtime) > ABANDONED_SECONDS:
+                        delete(file)
+
+    def _file_lock(self, wait: float) -> FileLock:
+        self._lock_file.parent.mkdir(parents=True, exist_ok=True)
+        return FileLock(self._lock_file, timeout=wait)
 
     def refresh(self) -> None:
         self._indexer.refresh(None, list(self._shelves.values()))
@@ -78,16 +94,31 @@ class Writer:
         return record
 
     def record(self, record_id: str) -> Record:
+        with self.holding(record_id) as record:
+            return record
+
+    @contextmanager
+    def holding(self, record_id: str) -> Iterator[Record]:
+        """The record, with the catalog locked. A memory that is only waiting to be read is not called unknown."""
+        for tries_left in range(_READING_TRIES, -1, -1):
+            with self._catalog.lock:
+                if found := self._catalog.records.get(record_id):
+                    yield found
+                    return
+                if not (tries_left and self._indexer.pending):
+                    break
+            self.refresh()
+        raise self._unknown(record_id)
+
+    def _unknown(self, record_id: str) -> DocleaError:
         with self._catalog.lock:
-            if found := self._catalog.records.get(record_id):
-                return found
             names = {f"{record_id}.md", file_name(record_id.encode("utf-8", "replace").decode())}
             for path, reason in self._catalog.problems.values():
                 if path.rpartition("/")[2] in names:
-                    raise DocleaError(f"Fix {path} by hand, since it cannot be read: {reason}.")
+                    return DocleaError(f"Fix {path} by hand, since it cannot be read: {reason}.")
             alike = [each for each in self._catalog.records if each[:4] == record_id[:4]][:1000]
         hint = "".join(f" Did you mean {each!r}?" for each in nearest(record_id, alike, cutoff=0.7))
-        raise DocleaError(f"No memory has the id {record_id[:100]!r}. Search or list the memories to find it.{hint}")
+        return DocleaError(f"No memory has the id {record_id[:100]!r}. Search or list the memories to find it.{hint}")
 
     def file_of(self, record: Record) -> Path:
         shelf = self._shelves[record.scope]
@@ -138,6 +169,7 @@ class Writer:
         shelf = self._shelves[scope]
         if shelf.is_redirected():
             raise DocleaError("Make .doclea/memories a real folder: Doclea does not write through a symbolic link.")
+        shelf.before_writing()
         if old is not None and old.scope == scope:
             return Draft(old.id, self.file_of(old), text)
         memory_id = str(values["id"])
@@ -147,40 +179,42 @@ class Writer:
 
     def write(self, drafts: Sequence[Draft]) -> None:
         """All of them or, if one cannot be written, none."""
-        done: list[tuple[Path, bytes | None]] = []
-        try:
-            for draft in drafts:
-                before = draft.file.read_bytes() if draft.file.exists() else None
-                write_atomically(draft.file, draft.text)
-                done.append((draft.file, before))
-        except BaseException as error:
-            for file, before in sorted(done, key=lambda each: each[1] is not None):
-                with suppress(OSError):
-                    file.unlink() if before is None else write_atomically(file, before)
-            if not isinstance(error, OSError):
-                raise
-            raise DocleaError(f"Nothing was stored: {draft.file} cannot be written ({error.strerror}).") from error
-        files = [draft.file for draft in drafts]
-        for folder in {file.parent for file in files}:
-            _sync_folder(folder)
-        for draft in drafts:
-            if draft.moved_from:
-                self.remove(draft.moved_from)
-        self._take_in(files)
+        texts: dict[Path, str | None] = {draft.file: draft.text for draft in drafts}
+        # The old file of a memory that moves goes last, so that a crash leaves two rather than none.
+        self._change(texts | {draft.moved_from: None for draft in drafts if draft.moved_from})
 
     def remove(self, file: Path) -> None:
+        self._change({file: None})
+
+    def _change(self, texts: Mapping[Path, str | None]) -> None:
+        done: list[tuple[Path, bytes | None]] = []
         try:
-            file.unlink(missing_ok=True)
-        except OSError as error:
+            for file, text in texts.items():
+                before = file.read_bytes() if file.exists() else None
+                _put(file, text)
+                done.append((file, before))
+        except BaseException as error:
+            # Deleting comes first, since it makes room on a full disk.
+            for changed, before in sorted(done, key=lambda each: each[1] is not None):
+                with suppress(OSError):
+                    _put(changed, before)
+            if not isinstance(error, OSError):
+                raise
             raise DocleaError(
-                f"{file} cannot be deleted ({error.strerror}). Check its folder's permissions."
+                f"Nothing was changed: {file} cannot be {'deleted' if text is None else 'written'} ({error.strerror}). "
+                "Check the free space and the folder's permissions."
             ) from error
-        _sync_folder(file.parent)
-        self._take_in([file])
+        for folder in {file.parent for file in texts}:
+            _sync_folder(folder)
+        self._take_in(list(texts))
 
     def _take_in(self, files: list[Path]) -> None:
         changes = {shelf: shelf.stamps_of(files) for shelf in self._shelves.values()}
         self._indexer.refresh_keys({shelf: stamps for shelf, stamps in changes.items() if stamps})
+
+
+def _put(file: Path, content: str | bytes | None) -> None:
+    delete(file) if content is None else write_atomically(file, content)
 
 
 def _check(content: str, text: str) -> None:
