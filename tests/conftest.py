@@ -19,12 +19,14 @@ settings.load_profile("seeded")
 def _private_folders(tmp_path_factory):
     """No test sees the settings, caches or memories of whoever runs it."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("DOCLEA_")] + ["CLAUDE_PROJECT_DIR"]:
-            patch.delenv(name, raising=False)
+        for name in [name for name in os.environ if name.startswith(("DOCLEA_", "GIT_", "CLAUDE_PROJECT_DIR"))]:
+            patch.delenv(name)
         base = tmp_path_factory.mktemp("user")
         patch.setenv("DOCLEA_CACHE_DIR", str(base / "cache"))
         patch.setenv("DOCLEA_DATA_DIR", str(base / "data"))
         patch.setenv("DOCLEA_CONFIG", str(base / "config.toml"))
+        patch.setenv("GIT_CONFIG_GLOBAL", str(base / "gitconfig"))
+        patch.setenv("XDG_CONFIG_HOME", str(base / "config"))
         yield base
 
 

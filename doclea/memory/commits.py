@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from doclea.files.git import git, work_tree_around
-from doclea.files.reading import UnreadableError, read_text
+from doclea.files.git import GitError, first_line, git, git_or_nothing, shallow_commits
+from doclea.files.git import git_folders as git_folders
 from doclea.files.stamps import Stamp, stamp_of
 from doclea.memory.credentials import credential_in
 from doclea.memory.entries import Entry, index_records
@@ -15,7 +15,9 @@ from doclea.memory.fields import clean_content, timestamp
 from doclea.memory.record import COMMITS, Record
 from doclea.memory.shelves import Stamps
 
-_NEVER_CHANGES: Stamp = (0, 0, 0, 0)
+# A commit never changes, but the one at which a shallow clone ends gets its files when the clone is deepened.
+_WHOLE: Stamp = (0, 0, 0, 0)
+_CUT_OFF: Stamp = (1, 0, 0, 0)
 _COMMITS_PER_CALL = 200
 _GIT_SECONDS = 20.0
 _MAX_FILES = 30
@@ -23,6 +25,7 @@ _MAX_MESSAGE = 8000
 # Fewer words than this say what was done, and seldom why.
 _MIN_WORDS = 10
 
+_COMMIT_START = re.compile(r"\x00\x01(?=[0-9a-f]{40,64}\x00)")
 _BOT = re.compile(r"\[bot\]|\b(dependabot|renovate|greenkeeper|github-actions|pre-commit-ci|weblate|bot)\b", re.I)
 _CHORE = re.compile(
     r"(\w+(\([\w -]*\))?: *)?(merge (branch|pull|remote|tag)|bump|fixup!|squash!|wip\b|(fix(ed)? )?(a )?typos?\b"
@@ -31,23 +34,6 @@ _CHORE = re.compile(
 )
 _TRAILER = re.compile(r"^([\w-]+-(by|id|to|on)|cc):.*\n?|^\(cherry picked from .*\n?", re.I | re.M)
 _GIVES_REASON = re.compile(r"\b(because|since|so that|otherwise|instead of|to (avoid|prevent)|due to)\b", re.I)
-
-
-def git_folders(root: Path) -> tuple[Path, Path, Path] | None:
-    """The work tree around `root`, its own git folder, and the one that it shares with other work trees."""
-    if (top := work_tree_around(root)) is None:
-        return None
-    own = top / ".git"
-    if pointer := _first_line(own):
-        own = (top / pointer.removeprefix("gitdir:").strip()).resolve()
-    return top, own, (own / _first_line(own / "commondir")).resolve()
-
-
-def _first_line(path: Path) -> str:
-    try:
-        return read_text(path).partition("\n")[0].strip()
-    except UnreadableError:
-        return ""
 
 
 class CommitShelf:
@@ -65,41 +51,55 @@ class CommitShelf:
         if not self._limit or (self._watched and all(stamp_of(path) == was for path, was in self._watched.items())):
             return self._stamps
         if (folders := git_folders(self._root)) is None:
-            self._watched, self._head, self._stamps = {self._root / ".git": None}, None, {}
+            self._watched, self._head, self._stamps, self.problems = {self._root / ".git": None}, None, {}, {}
             return self._stamps
 
         top, own, shared = folders
         watched = {own / "HEAD": stamp_of(own / "HEAD")}
-        branch = shared / _first_line(own / "HEAD").removeprefix("ref:").strip()
+        branch = shared / first_line(own / "HEAD").removeprefix("ref:").strip()
         tables = [shared / "packed-refs", shared / "shallow", *(git / "reftable/tables.list" for git in (own, shared))]
         watched |= {path: stamp_of(path) for path in (branch, *tables)}
-        head = [_first_line(own / "HEAD"), _first_line(branch), *(watched[path] for path in tables)]
+        head = [first_line(own / "HEAD"), first_line(branch), *(watched[path] for path in tables)]
         if head != self._head:
             seconds = _GIT_SECONDS if deadline is None else deadline - time.monotonic()
-            within = [] if top == self._root else ["."]
-            command = ["rev-list", "--no-merges", f"--max-count={self._limit}", "HEAD", "--", *within]
-            listed = git(self._root, *command, timeout=seconds) if seconds > 0 else None
-            if listed is None and deadline is not None and time.monotonic() >= deadline:
+            if seconds <= 0:
                 return None
-            self._stamps = {self.prefix + sha: _NEVER_CHANGES for sha in (listed or "").split()}
+            # A branch with no commit yet is missing, and no error.
+            command = ["rev-list", "--ignore-missing", "--no-merges", f"--max-count={self._limit}", "HEAD", "--"]
+            try:
+                listed = git(self._root, *command, *([] if top == self._root else ["."]), timeout=seconds)
+                self.problems = {}
+            except GitError as error:
+                if deadline is not None and time.monotonic() >= deadline:
+                    return None
+                listed, self.problems = "", {".git": f"no commits are read, since {error}"}
+            cut_off = shallow_commits(shared)
+            self._stamps = {self.prefix + sha: _CUT_OFF if sha in cut_off else _WHOLE for sha in listed.split()}
         self._watched, self._head = watched, head
         return self._stamps
 
     def read(self, wanted: Stamps, known: Mapping[str, Entry], stop: float) -> Iterator[Entry]:
         """One call of git's worth."""
-        if not wanted:
-            return
-        shas = [key.removeprefix(self.prefix) for key in islice(wanted, _COMMITS_PER_CALL)]
-        command = ["log", "--no-walk=unsorted", "--no-show-signature", "--no-notes", "--encoding=UTF-8", "-z"]
-        command.append("--format=%x00%x01%H%x00%at%x00%an <%ae>%x00%B")
-        # A partial clone may lack the trees that name a commit's files.
-        output = git(self._root, *command, "--name-only", "--no-renames", "--relative", *shas, "--")
-        output = output or git(self._root, *command, *shas, "--") or ""
-        commits = {parts[0]: parts for text in output.split("\0\x01") if len(parts := text.split("\0")) > 3}
-        for sha in shas:
-            record = _record(*commits[sha]) if sha in commits else None
-            problem = None if sha in commits else (".git", "git could not read some commits")
-            yield Entry(self.prefix + sha, _NEVER_CHANGES, 0, index_records([record] if record else []), problem)
+        keys = {key.removeprefix(self.prefix): key for key in islice(wanted, _COMMITS_PER_CALL)}
+        records = read_commits(self._root, list(keys))
+        for sha, key in keys.items():
+            problem = None if sha in records else (".git", "git could not read some commits")
+            found = [record] if (record := records.get(sha)) else []
+            yield Entry(key, wanted[key], 0, index_records(found), problem)
+
+
+def read_commits(root: Path, shas: Sequence[str]) -> dict[str, Record | None]:
+    """Those that git can read, in order. One that explains nothing is None."""
+    if not shas or (folders := git_folders(root)) is None:
+        return {}
+    command = ["log", "--no-walk=unsorted", "--no-notes", "--encoding=UTF-8", "-z"]
+    command.append("--format=%x00%x01%H%x00%at%x00%an <%ae>%x00%B")
+    # A partial clone may lack the trees that name a commit's files.
+    output = git_or_nothing(root, *command, "--name-only", "--no-renames", "--relative", "-O/dev/null", *shas, "--")
+    output = output or git_or_nothing(root, *command, *shas, "--")
+    commits = [parts for text in _COMMIT_START.split(output) if len(parts := text.split("\0")) > 3]
+    cut_off = shallow_commits(folders[2])
+    return {parts[0]: _record(*parts[:4] if parts[0] in cut_off else parts) for parts in commits}
 
 
 def _record(sha: str, seconds: str, author: str, message: str, *files: str) -> Record | None:

@@ -1,3 +1,6 @@
+import os
+import random
+
 import pytest
 
 from doclea.files.roles import Role, role_of
@@ -18,6 +21,64 @@ def test_it_lists_what_git_does(repo):
     assert listed(FileTree(repo.root)) == ["build/forced.py", "keep.log", "src/c.log", "src/d.py"]
     assert sorted(FileTree(repo.root).poll().files) == sorted(repo.git("ls-files", "-co", "--exclude-standard").split())
     assert listed(FileTree(repo.root / "src")) == ["c.log", "d.py"]
+
+
+def test_it_agrees_with_git_on_random_patterns(repo):
+    names = ["x.c", "y.h", "ab", "c d", "[e]", "#f", "-", "Z.C"]
+    repo.write({folder + name: "x" for folder in ("", "a/", "b/", "a/b/", "a/b/a/") for name in names})
+    common = ["a", "b", "*", "**", "*.c", "x.?"]
+    rare = ["[xy].*", "[!x].[a-h]", "a*", "*b", "c d", r"\[e]", r"\#f", "[", "[[:upper:]]*", "[]-]", "[z-a]", "***"]
+    chance = random.Random(1)
+
+    def pattern():
+        parts = chance.choices(chance.choice([common, common + rare]), k=chance.choice([1, 1, 2, 2, 3]))
+        return chance.choice(["", "", "!", "/", "!/"]) + "/".join(parts) + chance.choice(["", "", "/", " "])
+
+    tree = FileTree(repo.root)
+    for _ in range(60):
+        files = (".gitignore", "a/.gitignore", ".git/info/exclude")
+        rules = {file: "\n".join(pattern() for _ in range(chance.randint(0, 4))) for file in files}
+        by_git = repo.write(rules).git("ls-files", "-zo", "--exclude-standard").split("\0")[:-1]
+        assert sorted(tree.poll().files) == sorted(by_git), rules
+
+
+def test_a_pattern_speaks_of_an_entry_and_not_of_what_is_in_it(repo):
+    repo.write(dict.fromkeys(["logs/keep.py", "logs/a.py", "src/b.py", "src/b.tmp", "a" * 200], "x"))
+    repo.write({".gitignore": "logs/**\n!logs/keep.py\n*.tmp\n!src\n" + "*a" * 40 + "*b"})
+    assert listed(FileTree(repo.root)) == ["a" * 200, "logs/keep.py", "src/b.py"]
+
+
+def test_case_counts_as_git_is_told_and_an_accent_however_it_is_spelled(repo):
+    tree = FileTree(repo.write({"Build/a.py": "x", "cafe\u0301.py": "x", ".gitignore": "build/\ncaf\xe9.py"}).root)
+    repo.git("config", "core.ignorecase", "false")
+    assert listed(tree) == ["Build/a.py"]
+    repo.git("config", "core.ignorecase", "true")
+    assert listed(tree) == []
+
+
+def test_a_repository_within_has_its_own_excludes_and_tracked_files(tmp_path):
+    inner = Repo(tmp_path / "inner").write(
+        dict.fromkeys(["a.py", "local.py", "mine.py", "out/kept.py", "out/b.py"], "x")
+    )
+    inner.write({".gitignore": "out\n", ".git/info/exclude": "/local.py\n", ".git/personal": "mine.py\n"})
+    inner.git("config", "core.excludesFile", str(inner.root / ".git/personal"))
+    tree = FileTree(tmp_path)
+    assert listed(tree) == ["inner/a.py"]
+    inner.git("add", "-f", "out/kept.py")
+    assert listed(tree) == ["inner/a.py", "inner/out/kept.py"]
+
+
+def test_ignore_files_hold_without_git(repo, monkeypatch):
+    repo.write({"a.py": "x", "b.py": "x", "c.py": "x", ".gitignore": "b.py", ".git/info/exclude": "c.py"})
+    monkeypatch.setenv("PATH", os.devnull)
+    assert listed(FileTree(repo.root)) == ["a.py"]
+    (repo.root / ".git").rename(repo.root / ".hg")
+    assert listed(FileTree(repo.root)) == ["a.py", "c.py"]
+
+
+def test_an_ignored_folder_that_is_named_as_the_project_has_its_files(repo):
+    repo.write({"scratch/deep/a.py": "x", ".gitignore": "scratch/\n*.py"})
+    assert listed(FileTree(repo.root / "scratch/deep")) == ["a.py"]
 
 
 def test_its_own_rules_apply_to_tracked_files_too(repo):

@@ -1,4 +1,4 @@
-from doclea.memory import commits
+import subprocess
 
 WHY = "Cache the parser\n\nBuilding it took a second on every request.\n\nSigned-off-by: A <a@example.invalid>"
 
@@ -41,5 +41,5 @@ def test_a_subfolder_gets_its_own_commits_and_paths(repo, open_library):
 def test_git_is_not_run_while_the_head_stays(repo, library, monkeypatch):
     repo.commit(WHY)
     library.sync()
-    monkeypatch.setattr(commits, "git", None)
+    monkeypatch.setattr(subprocess, "run", None)
     assert titles(library) == {"Cache the parser"}
