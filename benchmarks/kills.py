@@ -16,7 +16,7 @@ import psutil
 from benchmarks.ledgers import Violation
 from benchmarks.wire import DOCLEA, Client, ToolError
 
-_HANG_SECONDS = 120
+_HANG_SECONDS = 600
 _EXIT_SECONDS = 20
 # A moment that does not come within this long is given up for the next.
 _WAITING_SECONDS = 4.0

@@ -2,25 +2,36 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
+
+from doclea.errors import DocleaError
 
 _BUSY_SECONDS = 30.0
 _PAGE_BYTES = 16384
 # SQLite maps this much of the `-shm` file, and touching a mapping past a file's end kills the process.
 _MAPPED_BYTES = 32768
 _DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_IOERR_SHORT_READ", "SQLITE_CONSTRAINT", "SQLITE_PROTOCOL")
-_DAMAGE_WORDS = ("no such", "has no column", "Could not decode", "unsupported file format")
+_DAMAGE_WORDS = ("no such", "has no column", "Could not decode", "unsupported file format", "wrong checksum")
+_DISK_CODES = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
+
+
+class CacheError(DocleaError, sqlite3.OperationalError):
+    """The disk does not let the cache be used."""
 
 
 class Database:
     """One connection, for one thread at a time."""
 
-    def __init__(self, path: Path, schema: str) -> None:
+    def __init__(self, path: Path, schema: str, checksums: bool = False) -> None:
+        """SQLite notices damage to its own structure, and only with `checksums` damage inside a blob."""
         self.path = path
+        self._kind = _CheckedConnection if checksums else sqlite3.Connection
         self._schema = schema
         self._files = [path.with_name(path.name + suffix) for suffix in ("", "-wal", "-shm")]
         self._lock = threading.RLock()
@@ -32,7 +43,7 @@ class Database:
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
         """A consistent view, or an atomic change. Damage found on the way removes the file and is raised."""
-        with self._lock:
+        with self._lock, self._naming_disk_errors():
             connection = self._connect()
             try:
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
@@ -60,6 +71,18 @@ class Database:
             if self._connection is not None:
                 self._connection.close()
             self._connection = None
+
+    @contextmanager
+    def _naming_disk_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.DatabaseError) as error:
+            if isinstance(error, sqlite3.DatabaseError) and (is_damage(error) or not _has_code(error, _DISK_CODES)):
+                raise
+            reason = getattr(error, "strerror", error)
+            raise CacheError(
+                f"Cannot write to {self.path.parent}: {reason}. Free it up, or set DOCLEA_CACHE_DIR."
+            ) from error
 
     def _discard_unless_replaced(self) -> None:
         """Several processes meet the same damage, and the later ones must not undo the first one's rebuild."""
@@ -91,7 +114,9 @@ class Database:
                 return self._open()
 
     def _open(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, factory=self._kind
+        )
         try:
             connection.executescript(
                 f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
@@ -114,5 +139,37 @@ class Database:
 
 def is_damage(error: sqlite3.DatabaseError) -> bool:
     """As opposed to a full disk or a busy file, which a rebuild would not cure."""
-    code = getattr(error, "sqlite_errorname", None) or ""
-    return code.startswith(_DAMAGE_CODES) or any(words in str(error) for words in _DAMAGE_WORDS)
+    return _has_code(error, _DAMAGE_CODES) or any(words in str(error) for words in _DAMAGE_WORDS)
+
+
+def _has_code(error: sqlite3.DatabaseError, codes: tuple[str, ...]) -> bool:
+    return (getattr(error, "sqlite_errorname", None) or "").startswith(codes)
+
+
+class _CheckedConnection(sqlite3.Connection):
+    """Each blob is stored with its checksum behind it, so SQL must not look inside one."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.row_factory = lambda _, row: tuple([_opened(each) if type(each) is bytes else each for each in row])
+
+    def execute(self, statement: str, values: Any = (), /) -> sqlite3.Cursor:
+        return super().execute(statement, _sealed(values))
+
+    def executemany(self, statement: str, rows: Iterable[Any], /) -> sqlite3.Cursor:
+        return super().executemany(statement, map(_sealed, rows))
+
+
+def _sealed(values: Iterable[object]) -> list[object]:
+    return [each + _checksum(each) if isinstance(each, bytes) else each for each in values]
+
+
+def _opened(stored: bytes) -> bytes:
+    if _checksum(blob := stored[:-4]) != stored[-4:]:
+        raise sqlite3.DatabaseError("a blob has a wrong checksum")
+    return blob
+
+
+def _checksum(blob: bytes) -> bytes:
+    # From 1, since from 0 four zero bytes would pass for an empty blob.
+    return zlib.crc32(blob, 1).to_bytes(4)

@@ -54,7 +54,7 @@ def index_version() -> str:
 
 
 def open_database(path: Path) -> Database:
-    return Database(path, _SCHEMA)
+    return Database(path, _SCHEMA, checksums=True)
 
 
 def read_state(connection: sqlite3.Connection) -> tuple[int, int]:
