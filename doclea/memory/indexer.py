@@ -107,8 +107,11 @@ class Indexer:
                 if mine and self._keeper.load(_seconds_left(deadline)):
                     self._step(behind, deadline)
         with self._catalog.lock:
-            if outdated := [key for each in chosen for key in each.waiting if key in self._catalog.entries]:
-                self._catalog.apply(removed=outdated)
+            # Without a deadline, whatever waits now was noted by another thread, which sees to it before it answers.
+            if deadline is not None:
+                waiting = (key for each in chosen for key in each.waiting)
+                if outdated := [key for key in waiting if key in self._catalog.entries]:
+                    self._catalog.apply(removed=outdated)
             if not self.pending and all(each.seen is not None for each in self._shelves.values()):
                 self._keeper.is_complete, self._keeper.unclaimed = True, {}
 

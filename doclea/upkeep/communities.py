@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from doclea.files.reading import write_atomically
+from doclea.files.reading import delete_unfinished, write_atomically
 from doclea.graph import entities
 from doclea.graph.code.graph import CodeGraph
 from doclea.graph.code.store.tables import index_version
@@ -45,8 +46,7 @@ class Communities:
             graph = build_entities(code, records)
             with self._loading:
                 self.graph, self._basis = graph, basis
-            with suppress(OSError):
-                write_atomically(self._path, msgspec.msgpack.encode((self._version, basis.tobytes(), graph.to_bytes())))
+            self._save(basis.tobytes(), graph.to_bytes())
 
     def discard(self) -> None:
         self._path.unlink(missing_ok=True)
@@ -57,9 +57,18 @@ class Communities:
         with self._loading, suppress(OSError, ValueError, msgspec.MsgspecError):
             if self.is_built:
                 return
-            version, basis, graph = msgspec.msgpack.decode(self._path.read_bytes(), type=tuple[str, bytes, bytes])
-            if version == self._version:
+            seal, basis, graph = msgspec.msgpack.decode(self._path.read_bytes(), type=tuple[str, bytes, bytes])
+            if seal == self._seal(basis, graph):
                 self.graph, self._basis = EntityGraph.from_bytes(graph), np.frombuffer(basis, np.int64)
+
+    def _save(self, basis: bytes, graph: bytes) -> None:
+        with suppress(OSError):
+            delete_unfinished(self._path.parent, older_than=60)
+            write_atomically(self._path, msgspec.msgpack.encode((self._seal(basis, graph), basis, graph)))
+
+    def _seal(self, basis: bytes, graph: bytes) -> str:
+        """It differs for other code, and for damaged bytes."""
+        return f"{self._version}-{zlib.crc32(graph, zlib.crc32(basis))}"
 
 
 def _basis_of(code: CodeGraph, records: Mapping[str, Record]) -> NDArray[np.int64]:
