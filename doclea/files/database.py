@@ -80,9 +80,7 @@ class Database:
             if isinstance(error, sqlite3.DatabaseError) and (is_damage(error) or not _has_code(error, _DISK_CODES)):
                 raise
             reason = getattr(error, "strerror", error)
-            raise CacheError(
-                f"Cannot write to {self.path.parent}: {reason}. Free it up, or set DOCLEA_CACHE_DIR."
-            ) from error
+            raise CacheError(f"Free up the cache's disk, or set DOCLEA_CACHE_DIR: {reason} in {self.path}.") from error
 
     def _discard_unless_replaced(self) -> None:
         """Several processes meet the same damage, and the later ones must not undo the first one's rebuild."""

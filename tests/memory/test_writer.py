@@ -199,3 +199,10 @@ def test_every_acknowledged_memory_survives_a_kill(repo, tmp_path, open_library)
     library = open_library()
     assert [library.get(each).content for each in acknowledged] == [f"Note {number}." for number in range(5)]
     assert library.store(content="After.").created and not library.problems
+
+
+def test_a_memory_that_is_waiting_to_be_read_is_not_called_unknown(repo, library):
+    repo.write({f".doclea/memories/m{number}.md": f"Note {number}." for number in range(50)})
+    library.refresh(library.tree.poll(), deadline=0)
+    assert library.pending
+    assert library.get("m49").content == "Note 49."
