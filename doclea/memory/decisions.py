@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -37,7 +37,8 @@ _ABOUT_ITSELF = re.compile(r"[\W_]*+(?:$|(?:(?:note|update|status)\W+)?(?:this|i
 _REFERENCE = re.compile(
     r"\[(?P<label>[^\[\]]{0,200})\]\(<?(?P<link>[^()<>]{1,300})>?\)"
     r"|(?<![\w./%-])(?P<file>[\w./%-]{1,300}\.(?:md|markdown|rst|adoc|txt))\b"
-    r"|(?:\b(?:adr|decision|record)s?[ _#-]{0,2}|#|(?:^|,|\band)[\s:*_\[\"'`]{0,6})(?P<number>\d{1,5})\b(?![.-]\d)",
+    r"|(?:\b(?:adr|decision|record)s?[ _#-]{0,2}|\b(?:d|dr|dec)-|#|(?:^|,|\band)[\s:*_\[\"'`]{0,6})"
+    r"(?P<number>\d{1,5})\b(?![.-]\d)",
     re.I,
 )
 _FIELD = re.compile(r"^[ \t>*_|:-]{0,8}(status|date)[ *_]{0,4}[:|][ \t*_]{0,6}(\S.*)", re.I | re.M)
@@ -47,9 +48,10 @@ _PARTS = re.compile(
     r"|(?P<decision>(?:proposed )?decisions?(?: outcome)?))(?::(?P<rest>.*))?",
     re.I,
 )
-_FILED = re.compile(r"(^|/)(adrs?|[\w-]*decisions?([_-](records?|log))?)/|(^|/)adr[_-]?\d")
+FILED = re.compile(r"(^|/)(adrs?|[\w-]*decisions?([_-](records?|log))?)/|(^|/)adr[_-]?\d")
 _NUMBERED = re.compile(r"(^|/)\d{3,}[_-](?!\d)[^/]*$")
-_NOT_A_RECORD = re.compile(r"(^|/)(readme|index)\.\w+$|(^|[/_-])template\.\w+$")
+NOT_A_RECORD = re.compile(r"(^|/)(readme|index)\.\w+$|(^|[/_-])template\.\w+$")
+_NUMBER = re.compile(r"(?:(?:adr|decision|dec|dr|d)[ _#-]{0,2})?(\d{1,5})\b(?![.-]\d\d?[.-]\d)", re.I)
 _MAX_LINKS = 50
 
 
@@ -72,19 +74,40 @@ def status_named(text: str) -> Status | None:
     return found[0] if found else None
 
 
+def number_in(title: str) -> str | None:
+    """`#16` for a title that opens with that number, as a link to it would be written."""
+    match = _NUMBER.match(title)
+    return match and f"#{int(match[1])}"
+
+
 def recognise_decision(text: str, path: str, sections: Sequence[Section]) -> Decision | None:
     """By its usual headings, of which fewer are needed where its folder or its name says what it is."""
     lowered = path.lower()
-    headed = [(match, each) for each in sections if each.headings and (match := _PARTS.fullmatch(each.headings[-1]))]
-    parts = Counter(name for match, _ in headed for name in _PARTS.groupindex if match[name] and name != "rest")
-    is_filed, is_numbered = bool(_FILED.search(lowered)), bool(_NUMBERED.search(lowered))
-    is_log = max(parts["status"], parts["context"]) > 1 and parts["decision"] > 1
-    if _NOT_A_RECORD.search(lowered) or is_log or not (parts["decision"] or is_filed or is_numbered):
+    is_filed = bool(FILED.search(lowered))
+    if NOT_A_RECORD.search(lowered) or not (parts_of(sections)["decision"] or is_filed or _NUMBERED.search(lowered)):
         return None
-
     matter = {canonical(key): value for key, value in split_front_matter(text)[0].values().items()}
+    return read_decision(sections, matter, is_filed)
+
+
+def parts_of(sections: Sequence[Section]) -> Counter[str]:
+    """How many of the sections are a status, a context, a decision and its consequences."""
+    return Counter(
+        name for match, _ in _headed(sections) for name in _PARTS.groupindex if name != "rest" and match[name]
+    )
+
+
+def _headed(sections: Sequence[Section]) -> list[tuple[re.Match[str], Section]]:
+    return [(match, each) for each in sections if each.headings and (match := _PARTS.fullmatch(each.headings[-1]))]
+
+
+def read_decision(sections: Sequence[Section], matter: Mapping[str, object], is_filed: bool) -> Decision | None:
+    """None if the sections have too few of a record's parts, or those of several."""
+    headed, parts = _headed(sections), parts_of(sections)
+    if max(parts["status"], parts["context"]) > 1 and parts["decision"] > 1:
+        return None
     opening = "\n".join(section.text for section in sections[:3])[:2000].replace("\xa0", " ")
-    fields = {match[1].lower(): match[2] for match in reversed(list(_FIELD.finditer(opening)))} | matter
+    fields = {**{match[1].lower(): match[2] for match in reversed(list(_FIELD.finditer(opening)))}, **matter}
     under_status = (f"{match['rest'] or ''}\n{section.text}" for match, section in headed if match["status"])
     status_text = "\n".join([str(fields.get("status", "")), *under_status]).strip()
     if len(parts.keys() | ({"status"} if status_text else set())) < (1 if is_filed else 2):
@@ -142,10 +165,11 @@ def _references(text: str, bare_numbers: bool) -> Iterator[str]:
         if len(re.findall(r"\w+", gap)) > (2 if end else 4) or re.search(r"\.\s", gap):
             return
         end = match.end()
-        target = unquote(match["link"] or match["file"] or "").partition("#")[0].partition(' "')[0].strip()
+        target, _, anchor = unquote(match["link"] or match["file"] or "").partition("#")
+        target = target.partition(' "')[0].strip().replace("\\_", "_").replace("\\", "/")
         if target:
             yield posixpath.basename(target.rstrip("/")) if "://" in target else target
-        elif numbered := re.match(r"(?:adr[ _-]?)?(\d{1,5})\b", match["label"] or "", re.I):
-            yield f"#{int(numbered[1])}"
+        elif number := number_in(match["label"] or "") or number_in(anchor):
+            yield number
         elif match["number"] and (bare_numbers or match[0][0].isalpha() or match["number"].startswith("0")):
             yield f"#{int(match['number'])}"

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -43,6 +45,9 @@ LINES = [
     "a: b",
     "\x0c",
     "> # q",
+    "#",
+    "## ADR 1",
+    "Status: Accepted",
 ]
 
 
@@ -52,6 +57,12 @@ def test_a_record_is_exactly_its_lines_and_has_an_id_of_its_own(lines, name):
     assert len({record.id for record in records}) == len(records)
     for record in records:
         assert record.content == "\n".join(lines[record.start_line - 1 : record.end_line]) != ""
+    assert all(first.end_line < second.start_line for first, second in pairwise(records))
+
+
+def test_a_decision_keeps_its_text_under_an_empty_heading():
+    (record,) = parse_document("#\nAbove the title.\n## Decision\n", "adr/1.md", "adr/1.md", "docs")
+    assert record.content == "Above the title."
 
 
 def nygard(title, status, decision="We will do it."):
@@ -101,6 +112,7 @@ def test_other_documents_are_not_decisions(name, text):
         ("Replaced by [the new one](../moved/0002-renamed.md#status)", "Proposed", "superseded"),
         ("Superseded by [ADR 2][new]\n\n[new]: 0002-new.md", "Accepted", "superseded"),
         ("Superseded by\n\n* [New](0002-new.md)", "Accepted", "superseded"),
+        (r"Superseded by [New](..\adr\0002-new.md)", "Accepted", "superseded"),
         ("Accepted", "Accepted\n\nSupersedes 1", "superseded"),
         ("Accepted", "Accepted. Overrides [ADR-1 Old](https://example.invalid/adr/0001-old.md).", "superseded"),
         ("Accepted\n\nAmended by [2. New](0002-new.md)", "Accepted", "amended"),
