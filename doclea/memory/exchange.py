@@ -13,7 +13,7 @@ from doclea.memory.writer import Draft, Writer
 
 # Between objects: blanks, commas, comments, and the code fence that a chat puts around its answer.
 _GAP = re.compile(r"(?:[\s,\ufeff]++|(?://|#|```).*+)*+")
-_PLAIN_KEY = re.compile(r"[^\W\d][\w .-]{0,60}")
+_PLAIN_KEY = re.compile(r"[^\W\d][\w .-]{0,60}(?<! )")
 _ALWAYS = ("id", "title", "type", "tags", "importance", "related_files", "created", "updated")
 
 
@@ -57,7 +57,11 @@ def drafts_from_lines(text: str, writer: Writer, known: Mapping[str, Record]) ->
 def _memory_in(values: Any) -> tuple[str, dict[str, Any], dict[str, Any]]:
     if not isinstance(values, dict):
         raise DocleaError('Write one JSON object a line, such as {"content": "..."}.')
-    named = {canonical(key): value for key, value in values.items()}
+    spellings: dict[str, str] = {}
+    for key in values:
+        if (first := spellings.setdefault(canonical(key), key)) != key:
+            raise DocleaError(f"{first[:70]!r} and {key[:70]!r} are read as one key; rename or remove one.")
+    named = {name: values[key] for name, key in spellings.items()}
     if not isinstance(named.get("content"), str):
         raise DocleaError('Give it a "content" that is text.')
     if isinstance(named.get("format"), int) and named["format"] > FORMAT:
@@ -67,12 +71,15 @@ def _memory_in(values: Any) -> tuple[str, dict[str, Any], dict[str, Any]]:
         raise DocleaError(f"{complaints[0]}.")
     fields = {name: value for name, value in fields.items() if value not in ("", None)}
     extra = _others(values, fields)
-    if odd := next((key for key in extra if not _PLAIN_KEY.fullmatch(key)), None):
-        raise DocleaError(f"Rename the key {odd[:70]!r}: use letters, digits, - and _.")
+    for key in extra:
+        if not _PLAIN_KEY.fullmatch(key) or not canonical(key):
+            raise DocleaError(f"Rename the key {key[:70]!r}: use letters, digits, - and _.")
     try:
-        json.dumps(extra, ensure_ascii=False).encode()
+        json.dumps(extra, ensure_ascii=False, allow_nan=False).encode()
     except UnicodeEncodeError as error:
         raise DocleaError("Remove the unpaired surrogate escape, which is not text.") from error
+    except ValueError as error:
+        raise DocleaError("Put NaN or Infinity in quotes, since JSON has no such number.") from error
     return clean_content(named["content"]), fields, extra
 
 

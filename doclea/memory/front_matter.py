@@ -17,6 +17,7 @@ _Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 _OPENING = re.compile(r"\s*-{3,}[ \t\xa0]*\n")
 _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)[ \t\xa0]*(?:\n|\Z)", re.M)
 _KEY = re.compile(r"""["']?([^\W\d][\w .-]{0,60}+)["']?[ \t\xa0]*[:：=](.*)""", re.S)
+_COMMENT = re.compile(r"^#.*\n", re.M)
 _SIMPLY_QUOTED = re.compile(r"'([^'\n]*)'")
 _NOTHING = {"", "~", "null", "Null", "NULL"}
 # libyaml recurses on the C stack, and crashes on nesting far deeper than this.
@@ -33,7 +34,7 @@ def canonical(key: str) -> str:
 @dataclass(frozen=True)
 class FrontMatter:
     blocks: tuple[tuple[str, str], ...] = ()
-    """Each canonical key with its lines as written. A comment has an empty key."""
+    """Each canonical key with its lines as written. What stands above the first has an empty key."""
 
     def values(self) -> dict[str, Any]:
         """Strings, lists and tables, by key as written. Nothing is guessed to be a number, a date or a truth."""
@@ -51,10 +52,16 @@ class FrontMatter:
         return values
 
     def with_values(self, changes: Mapping[str, Any]) -> "FrontMatter":
-        """Each key is replaced where it stands, added at the end, or removed if its value is None."""
+        """Each key is replaced where it stands, added at the end, or removed if its value is None.
+
+        Lines of comment stay, since those below a key are mostly about the next.
+        """
         fresh = {canonical(key): "" if value is None else _dump(key, value) for key, value in changes.items()}
         unplaced = dict(fresh)
-        blocks = [(key, unplaced.pop(key, "") if key in fresh else text) for key, text in self.blocks]
+        blocks = [
+            (key, unplaced.pop(key, "") + "".join(_COMMENT.findall(text)) if key in fresh else text)
+            for key, text in self.blocks
+        ]
         return FrontMatter(tuple(block for block in (*blocks, *unplaced.items()) if block[1]))
 
     def above(self, body: str) -> str:
@@ -103,7 +110,8 @@ def _value(written: str, key: str) -> Any:
 def _load(text: str, loader: Any = _Loader) -> Any:
     has_aliases = re.search(r"&[\w-]", text) and len(re.findall(r"[\s,\[{]\*[\w-]", text)) > _MAX_ALIASES
     if max(map(text.count, ("[", "{", "- - ", "? "))) < _MAX_NESTING and not has_aliases:
-        with suppress(yaml.YAMLError, RecursionError, ValueError):
+        # A tag on a value that does not suit it, as in `!!timestamp soon`, raises whatever its constructor meets.
+        with suppress(yaml.YAMLError, RecursionError, ValueError, LookupError, AttributeError):
             return yaml.load(text, loader)
     return None
 

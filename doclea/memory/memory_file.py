@@ -4,6 +4,7 @@ import hashlib
 import re
 import secrets
 import unicodedata
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -82,9 +83,15 @@ def parse_memory(text: str, file: Path, shown_path: str, scope: Scope, modified:
         raise UnreadableError("it holds no text")
 
     named = fields.get("id")
-    is_copy = named and file.name != file_name(named) and file.with_name(file_name(named)).exists()
-    fields |= {"id": file.stem if is_copy or not named else named, "scope": scope}
+    fields |= {"id": named if named and not _is_copy(file, named) else file.stem, "scope": scope}
     record = Record(**fields, content=content, path=shown_path)
     updated = record.updated or record.created or timestamp(max(0, modified))
     title = record.title or title_from(content) or record.id
     return replace(record, title=title, created=record.created or updated, updated=updated), "; ".join(complaints)
+
+
+def _is_copy(file: Path, memory_id: str) -> bool:
+    """Where a disk ignores case, a file with another name may be this very one."""
+    with suppress(OSError):
+        return file.name != file_name(memory_id) and not file.with_name(file_name(memory_id)).samefile(file)
+    return False

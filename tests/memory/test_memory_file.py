@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from doclea.files.reading import UnreadableError
 from doclea.memory.credentials import credential_in
 from doclea.memory.fields import read_fields, written_fields
 from doclea.memory.front_matter import FrontMatter
-from doclea.memory.memory_file import file_name, parse_memory
+from doclea.memory.memory_file import file_name, parse_memory, split_memory
 from doclea.memory.record import Anchor
 
 
@@ -107,3 +108,27 @@ def test_credentials_are_told_from_placeholders():
     assert credential_in("-----BEGIN RSA PRIVATE KEY-----\n" + random_part * 2) == "a private key"
     for harmless in ("ghp_" + "x" * 36, "AKIA" + "Q" * 9 + "EXAMPLE", "sk-...", "-----BEGIN PRIVATE KEY-----\n..."):
         assert credential_in(harmless) is None
+
+
+KEYS = st.sampled_from(["title", "Tags", "type", "anchors", "created", "status", "mine", "x y", "# c", ""])
+VALUES = st.lists(st.sampled_from([*" :#'\"[]{},|>\t\xa0a0", "\n  ", "\n- ", "&a ", "*a", "!!int ", "2024-01-31"]))
+
+
+@given(st.lists(st.tuples(KEYS, VALUES.map("".join)), max_size=4))
+def test_an_update_changes_only_its_own_keys_in_any_front_matter(pairs):
+    written = "importance: 85%\n# Why.\nformat: 1\n" + "".join(f"{key}: {value}\n" for key, value in pairs)
+    text = f"---\n{written}---\n\nBody.\n"
+    updated = split_memory(text)[0].with_values({"importance": 0.25}).above("Body.")
+    assert parse(updated)[0] == replace(parse(text)[0], importance=0.25)
+    assert updated == text.replace("85%", "0.25")
+
+
+def test_a_second_name_for_a_file_does_not_make_it_a_copy(tmp_path):
+    """As `Notes.md` and `notes.md` are one file on Windows and macOS."""
+    text, file, other = "---\nid: notes\n---\nBody.", tmp_path / "Mine.md", tmp_path / "notes.md"
+    file.write_text(text, encoding="utf-8")
+    other.hardlink_to(file)
+    assert parse_memory(text, file, "Mine.md", "project", 0)[0].id == "notes"
+    other.unlink()
+    other.write_text(text, encoding="utf-8")
+    assert parse_memory(text, file, "Mine.md", "project", 0)[0].id == "Mine"
