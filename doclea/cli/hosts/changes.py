@@ -40,9 +40,12 @@ def read_exactly(path: Path, inside: Path | None = None) -> str | None:
             return None
         if not target.is_file() or target.stat().st_size > _MAX_BYTES:
             raise DocleaError(f"{path} is not a regular file of under {_MAX_BYTES >> 20} MB; move it away.")
-        return target.read_bytes().decode("utf-8", "surrogateescape")
+        data = target.read_bytes()
     except OSError as error:
         raise DocleaError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from error
+    if b"\0" in data:  # Windows PowerShell's `>` writes UTF-16, and lines added in UTF-8 would ruin such a file.
+        raise DocleaError(f"{path} is in UTF-16, or is not text; save it as UTF-8.")
+    return data.decode("utf-8", "surrogateescape")
 
 
 def apply(change: Change) -> None:

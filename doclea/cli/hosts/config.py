@@ -1,9 +1,12 @@
 """A host's file of servers, and Doclea's entry in it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+
+from tomlkit.exceptions import TOMLKitError
 
 from doclea.cli.hosts import jsonc, toml
 from doclea.cli.hosts.catalog import Host, Machine, Scope, config_path
@@ -36,21 +39,22 @@ class HostConfig:
 
     def with_entry(self, entry: Entry | None) -> str:
         """The text with this entry, or with none. Of an entry that is there, only what differs is rewritten."""
-        text, present = self.text or "", self.entry()
-        place = (self.host.key, SERVER_NAME)
-        if entry is None:
-            text = self._format.remove(text, place)
-        elif present is None:
-            text = self._format.put(text, place, entry)
-        else:
-            for key in (key for key in entry if entry[key] != present.get(key)):
-                text = self._format.put(text, (*place, key), entry[key])
-
-        expected = self._load(self.text or "")
-        expected[self.host.key].pop(SERVER_NAME, None)
+        text, place = self.text or "", (self.host.key, SERVER_NAME)
+        expected = self._load(text)
+        present = expected[self.host.key].pop(SERVER_NAME, None)
         expected[self.host.key] |= {SERVER_NAME: entry} if entry else {}
-        if self._load(text) != expected:
-            raise DocleaError(f"{self.path} is laid out in a way that Doclea cannot edit safely; edit it by hand.")
+        with suppress(ValueError, TOMLKitError, DocleaError):
+            text = self._format.remove(text, place) if entry is None else self._put(text, place, entry, present)
+            if self._load(text) == expected:
+                return text
+        raise DocleaError(f"{self.path} is laid out in a way that Doclea cannot edit safely; edit it by hand.")
+
+    def _put(self, text: str, place: tuple[str, ...], value: object, present: object) -> str:
+        """A table is changed key by key, which keeps the comments in it and below it."""
+        if not (isinstance(value, dict) and isinstance(present, dict)):
+            return text if value == present else str(self._format.put(text, place, value))
+        for key, inner in value.items():
+            text = self._put(text, (*place, key), inner, present.get(key))
         return text
 
     @property

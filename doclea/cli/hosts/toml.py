@@ -72,7 +72,11 @@ def _parent(table: Any, path: Sequence[str]) -> Any:
 
 
 def _written(document: tomlkit.TOMLDocument, original: str) -> str:
-    return _BOM * original.startswith(_BOM) + document.as_string()
+    """tomlkit keeps the line ends that are there, and ends its own lines in `\\n`."""
+    text = document.as_string()
+    if 0 < original.count("\r\n") == original.count("\n"):
+        text = text.replace("\r\n", "\n").replace("\n", "\r\n")
+    return _BOM * original.startswith(_BOM) + text
 
 
 def _inline(value: Any) -> Any:

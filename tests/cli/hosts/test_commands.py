@@ -166,6 +166,14 @@ def test_instructions_are_added_once_and_removed(run, root, before):
     assert files(root) == untouched
 
 
+def test_instructions_are_not_added_to_a_file_in_utf16(run, root):
+    write(root / "AGENTS.md", "# Ours\r\n".encode("utf-16"))
+    before = files(root)
+    with pytest.raises(DocleaError, match="save it as UTF-8"):
+        run("install", "cursor", "--instructions")
+    assert files(root) == before
+
+
 def test_with_no_client_the_hosts_are_listed(run, root, home):
     (home / ".cursor").mkdir()
     run("install", "claude-code")
@@ -181,7 +189,7 @@ def test_with_no_client_the_hosts_are_listed(run, root, home):
         ("[]", "must be an object"),
         ('{"mcpServers": []}', "must be an object"),
         ('{"mcpServers": {"doclea": {"url": "https://example.invalid"}}}', "remote"),
-        ("{}".encode("utf-16"), "cannot be parsed"),
+        ("{}".encode("utf-16"), "save it as UTF-8"),
     ],
 )
 def test_a_file_that_is_not_understood_is_left_alone(run, root, content, message):

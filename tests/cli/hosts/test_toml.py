@@ -1,6 +1,14 @@
+from collections import Counter
+from pathlib import Path
+
 import pytest
+from hypothesis import example, given, reject
+from hypothesis import strategies as st
 
 from doclea.cli.hosts import toml
+from doclea.cli.hosts.catalog import host_named
+from doclea.cli.hosts.config import HostConfig
+from doclea.errors import DocleaError
 
 PLACE = ("mcp_servers", "doclea")
 ENTRY = {"command": "C:\\a b\\doclea.exe", "args": ["serve"], "env": {"A": "1"}}
@@ -38,3 +46,32 @@ def test_removal_takes_the_entrys_tables_and_leaves_the_next_ones_comment():
 def test_a_key_is_changed_in_place():
     text = '[mcp_servers.doclea]\ncommand = "old" # why\n\n# About the next.\n[next]\n'
     assert toml.put(text, (*PLACE, "command"), "new") == text.replace("old", "new")
+
+
+LINES = [
+    "",
+    "# a comment",
+    'model = "x"',
+    "[mcp_servers]",
+    "[mcp_servers.other]",
+    '[mcp_servers.doclea]\ncommand = "old"',
+    '[mcp_servers.doclea.env]\nMINE = "1"',
+    'other = { command = "o" }',
+    "[[profiles]]",
+    'notes = """\n[mcp_servers.doclea]\n"""',
+]
+
+
+@given(st.lists(st.sampled_from(LINES), max_size=6, unique=True), st.sampled_from(["\n", "\r\n"]))
+@example([LINES[5], LINES[6], LINES[1], LINES[4]], "\r\n")
+def test_an_install_keeps_every_other_line_and_the_line_ends(lines, newline):
+    text = "".join(f"{line}\n" for line in ["# mine", *lines]).replace("\n", newline)
+    config = HostConfig(host_named("codex"), "user", Path("config.toml"), text)
+    try:
+        present = config.entry() or {}
+    except DocleaError:
+        reject()
+    installed = config.with_entry(present | ENTRY | {"env": ENTRY["env"] | present.get("env", {})})
+    kept = Counter(installed.split(newline))
+    assert Counter(text.split(newline)) - kept <= Counter(['command = "old"'])
+    assert installed.count(newline) == installed.count("\n")
