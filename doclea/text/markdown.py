@@ -1,8 +1,9 @@
-"""Putting users' text into Markdown so that it stays text."""
+"""Putting users' text into Markdown or a terminal so that it stays text."""
 
 import re
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*+[ -/]*+[@-~]")
 _BACKTICKS = re.compile("`+")
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
 _UNDERLINE = re.compile(r"([`~=^-])\1{2,}")
@@ -11,8 +12,13 @@ _STRUCTURE = re.compile(r"( {0,3})(?=#{1,6}(\s|$)|=+\s*$|-+\s*$|<(?!https?:)[a-z
 
 
 def printable(text: str) -> str:
-    """Control characters, which a terminal would obey, as visible escapes. Tabs and line ends stay."""
-    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    """Control characters, which a terminal would obey, as visible escapes. Tabs stay, and lines end in `\\n`."""
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))
+
+
+def without_terminal_codes(text: str) -> str:
+    """A program's output without its colours."""
+    return _TERMINAL_CODE.sub("", text)
 
 
 def one_line(text: str, limit: int = 120) -> str:

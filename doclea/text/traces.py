@@ -2,13 +2,25 @@
 
 import re
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 _PYTHON = re.compile(r'File "([^"\n]{1,400})", line (\d{1,7})(?:, in ([\w<>.]{1,200}))?')
 # IPython and pytest name the function after the path; IPython may leave the line out.
-_NOTEBOOK = re.compile(r"(?:File )?(\S{1,400}\.py)(?::(\d{1,7}))?[,:]? in ([\w<>.]{1,200})")
+_NOTEBOOK = re.compile(r"(?:File )?((?:[A-Za-z]:\\[^:]{1,400}?|\S{1,400})\.py)(?::(\d{1,7}))?[,:]? in ([\w<>.]{1,200})")
 # Java, JavaScript, Go, Rust, Ruby, C#, PHP and compilers: a path, then a line.
-_LOCATED = re.compile(r"(?<![\w./\\@~-])([\w./\\@~-]{1,400}\.[a-zA-Z]{1,6})(?::|:line |\(| on line )(\d{1,7})")
-_FUNCTION_BEFORE = re.compile(r"at (?:async |new )?([\w$.<>]{1,300}) ?\(")
+_LOCATED = re.compile(
+    r"""(?<![\w./\\@~%+$-])
+        ((?:[\w./\\@~%+$-]|(?<=[/\\])(?:\[{1,2}[\w.-]{1,60}\]{1,2}|\([\w-]{1,60}\))){1,400}  # with routes: /(shop)/[id]
+         \.[a-zA-Z]{1,6})
+        (?:\?[\w=&.]{1,60})?(?::|:line\ |\(|\ on\ line\ )(\d{1,7})""",
+    re.VERBOSE,
+)
+_FUNCTION_BEFORE = re.compile(r"at (?:async |new )?([\w$.<>]{1,300})(?: \[as [\w$]{1,100}\])? ?\(")
+# A trace in a JSON log or a repr, with its line ends escaped. In `C:\new` no frame follows the `\n`.
+_ESCAPED_FRAME = re.compile(r'\\n(?: |\\t){1,8}(?:at |File \\?")')
+_ESCAPE = re.compile(r'\\([nrt"\\])')
+_ESCAPED = {"n": "\n", "r": "\n", "t": "\t"}
+_SEPARATORS = re.compile(r"[/\\]+")
 _MAX_LINE = 1000
 
 
@@ -24,15 +36,17 @@ class Frame:
 def stack_frames(text: str) -> list[Frame]:
     """The frames, innermost first. Python prints them the other way round from most languages."""
     innermost_last, innermost_first = [], []
-    for full_line in text.split("\n"):
+    if _ESCAPED_FRAME.search(text):
+        text = _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1]), text)
+    for full_line in text.splitlines():
         line = full_line[:_MAX_LINE].strip()
         if match := _PYTHON.search(line) or _NOTEBOOK.match(line):
             innermost_last.append(_frame(match[1], match[2], match[3]))
         else:
             function = _FUNCTION_BEFORE.match(line)
-            innermost_first += [_frame(m[1], m[2], function and function[1]) for m in _LOCATED.finditer(line)]
+            innermost_first += [_frame(unquote(m[1]), m[2], function and function[1]) for m in _LOCATED.finditer(line)]
     return innermost_last[::-1] + innermost_first
 
 
 def _frame(path: str, line: str | None, function: str | None) -> Frame:
-    return Frame(path.replace("\\", "/"), int(line or 0), (function or "").rpartition(".")[2])
+    return Frame(_SEPARATORS.sub("/", path), int(line or 0), (function or "").rpartition(".")[2])

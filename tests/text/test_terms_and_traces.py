@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from doclea.graph.code.search.question import read_question
 from doclea.text.markdown import contained, fenced
 from doclea.text.terms import terms
-from doclea.text.traces import Frame, stack_frames
+from doclea.text.traces import Frame
 
 
 def test_every_spelling_of_a_name_has_the_same_terms():
@@ -27,11 +27,17 @@ def test_every_spelling_of_a_name_has_the_same_terms():
         ("    at Object.load (/app/src/load.js:7:15)", [("/app/src/load.js", 7, "load")]),
         ("main.split(...)\n\t/app/main.go:71 +0x1d", [("/app/main.go", 71, "")]),
         ("~/lib/frame.py in merge(self, other)", [("~/lib/frame.py", 0, "merge")]),
+        (r"at Shop.Cart.Total(Int32 n) in C:\new\Cart.cs:line 12", [("/new/Cart.cs", 12, "Total")]),
+        (r"File C:\Users\Ann Lee\a.py:12, in f(x)", [("C:/Users/Ann Lee/a.py", 12, "f")]),
+        (r'{"error": "Traceback:\n  File \"C:\\new\\b.py\", line 9, in f\n"}', [("C:/new/b.py", 9, "f")]),
+        ("at load [as run] (file:///C:/My%20App/a.js?t=1:7:15)", [("/My App/a.js", 7, "load")]),
+        ("at Page (/app/(shop)/[id]/+page.ts:3:1)", [("/app/(shop)/[id]/+page.ts", 3, "Page")]),
+        ('File \x1b[35m"a.py"\x1b[0m, line \x1b[35m9\x1b[0m, in \x1b[35mf\x1b[0m\r\n', [("a.py", 9, "f")]),
         ("version 1.2:3 at 10:30", []),
     ],
 )
 def test_stack_frames(trace, frames):
-    assert stack_frames(trace) == [Frame(*frame) for frame in frames]
+    assert read_question(trace).frames == [Frame(*frame) for frame in frames]
 
 
 def test_an_issue_template_is_no_signal():
@@ -42,6 +48,10 @@ def test_an_issue_template_is_no_signal():
     assert set(question.terms) == set(terms("Totals wrong Invoice drops cent"))
     assert question.terms["wrong"] > question.terms["cent"]
     assert ("Invoice", "total") in question.names
+
+
+def test_windows_line_ends_are_line_ends():
+    assert contained("One\r\n# Two\r\nThree\rFour") == "One\n\\# Two\nThree\\rFour"
 
 
 PIECES = [

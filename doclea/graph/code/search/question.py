@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from doclea.files.roles import Role
+from doclea.text.markdown import without_terminal_codes
 from doclea.text.terms import STOPWORDS, WORD, split_identifier, stem, terms
 from doclea.text.traces import Frame, stack_frames
 
@@ -72,7 +73,7 @@ class Question:
 @lru_cache(maxsize=4)
 def read_question(text: str, background: str = "") -> Question:
     """`background` is what was said earlier. Its words count a little."""
-    text = text.strip().replace("\r\n", "\n")
+    text = without_terminal_codes(text).strip().replace("\r\n", "\n")
     is_report = text.count("\n") >= 2 or len(text.split()) >= _REPORT_WORDS
     title, _, rest = text.partition("\n") if is_report else (text, "", "")
     if len(title) > 300:
