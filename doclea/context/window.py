@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from doclea.context.pairs import fit_pairs
 from doclea.errors import DocleaError, nearest
+from doclea.text.markdown import without_terminal_codes
 from doclea.text.sentences import ELLIPSIS, cut_text, whole_sentences
 
 DEFAULT_LIMITS = {"instructions": 255, "goal": 1500, "memory": 55, "retrieval": 550, "toolOutputs": 855}
@@ -29,7 +30,6 @@ _MIN_OUTPUT_CHARACTERS = 20
 _BEFORE_A_LABEL = re.compile(
     r"(?<![\W_])[\W_]++(?=(?:instructions|goal|memory|retrieval|tool[_ ]outputs)(?:[^\w:：]|_)*+[:：])", re.IGNORECASE
 )
-_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*+[ -/]*+[@-~]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\u200b\u2060\ufeff]")
 
 
@@ -68,20 +68,24 @@ class Window(BaseModel):
 def build_window(
     *,
     passages: Sequence[str],
+    unfinished: str = "",
     instructions: str = "",
     goal: str = "",
     memory: Mapping[str, str] | None = None,
     tool_outputs: Sequence[tuple[str, str]] = (),
     limits: Mapping[str, int] | None = None,
 ) -> Window:
-    """`passages` come best first, `memory` most important first, and `tool_outputs` oldest first."""
+    """`passages` come best first, `memory` most important first, and `tool_outputs` oldest first.
+
+    `unfinished` says what is not indexed yet.
+    """
     room = dict(zip(LABELS, window_limits(limits).values(), strict=True))
     pairs = [(_one_line(key), _one_line(value)) for key, value in (memory or {}).items()]
     texts = {
         "INSTRUCTIONS": cut_text(_plain(instructions), room["INSTRUCTIONS"]),
         "GOAL": cut_text(_plain(goal), room["GOAL"]),
         "MEMORY": fit_pairs(pairs, room["MEMORY"]),
-        "RETRIEVAL": _fit_passages(passages, room["RETRIEVAL"]),
+        "RETRIEVAL": _fit_retrieval(passages, unfinished, room["RETRIEVAL"]),
         "TOOL_OUTPUTS": _fit_outputs(tool_outputs, room["TOOL_OUTPUTS"]),
     }
     return Window(
@@ -105,6 +109,15 @@ def window_limits(given: Mapping[str, int] | None) -> dict[str, int]:
             raise DocleaError(f"Make limits.{key} a whole number of characters, 0 or more.")
         limits[key] = limit
     return limits
+
+
+def _fit_retrieval(passages: Sequence[str], unfinished: str, limit: int) -> str:
+    """The warning is the last line, in the longest form that leaves half of the room to the passages."""
+    forms = (f"[Still indexing: {unfinished}]", "[Still indexing]") if unfinished else ()
+    if not (warning := next((form for form in forms if 2 * len(form) <= limit), "")):
+        return _fit_passages(passages, limit)
+    room = limit - len(warning) - len("\n")
+    return f"{_fit_passages(passages, room) or _placeholder('RETRIEVAL', room)}\n{warning}"
 
 
 def _fit_passages(passages: Sequence[str], limit: int) -> str:
@@ -141,7 +154,7 @@ def _placeholder(label: str, limit: int) -> str:
 
 def _plain(text: str) -> str:
     """With no blank line, since one of those ends a section, and nothing that a terminal would act on."""
-    lines = (_UNPRINTABLE.sub("", line).rstrip() for line in _TERMINAL_CODE.sub("", text).splitlines())
+    lines = (_UNPRINTABLE.sub("", line).rstrip() for line in without_terminal_codes(text).splitlines())
     return "\n".join(filter(None, lines)).strip()
 
 

@@ -10,6 +10,7 @@ from doclea.graph.code.search.question import read_question
 from doclea.memory.record import RELEVANCE_FLOOR
 from doclea.requests import Filters, WindowRequest
 from doclea.settings import Settings, project_key
+from doclea.text.markdown import counted
 
 # A record's second passage is worth this much of its first, and so on.
 _NEXT_PASSAGE = 0.7
@@ -22,12 +23,21 @@ def window_for(view: View, request: WindowRequest, settings: Settings) -> Window
         pairs = remember(settings.data_dir / "threads" / project_key(view.root), request.thread, pairs)
     return build_window(
         passages=_passages(view, request.query, settings),
+        unfinished=_unfinished(view),
         instructions=request.instructions,
         goal=request.goal,
         memory=pairs,
         tool_outputs=[(output.name, output.output) for output in request.tool_outputs],
         limits=limits,
     )
+
+
+def _unfinished(view: View) -> str:
+    """Of what a window searches, which is not the code."""
+    if pending := view.library.pending:
+        return f"{counted(pending, 'file')} pending"
+    done, total = view.library.vector_counts()
+    return f"vectors {100 * done // total}% ready" if done < total and not view.embedder.failure else ""
 
 
 def _passages(view: View, query: str, settings: Settings) -> list[str]:

@@ -111,3 +111,27 @@ def test_every_section_can_be_read_back_within_its_limit(passages, prose, memory
     assert tuple(label for label, _ in parts) == LABELS
     assert all(len(body) <= limit for (_, body), limit in zip(parts, (DEFAULT_LIMITS | limits).values(), strict=True))
     assert sum(bool(re.match(rf"\s*({'|'.join(LABELS)}):", line)) for line in text.splitlines()) == 5
+
+
+@pytest.mark.parametrize(
+    ("passages", "limit", "expected"),
+    [
+        ([], 550, "[No relevant documents found]\n[Still indexing: 2 files pending]"),
+        (["It fits. " + "x" * 40], 70, "It fits.\n[Still indexing: 2 files pending]"),
+        (["It fits."], 32, "It fits.\n[Still indexing]"),
+        (["It fits."], 31, "It fits."),
+    ],
+)
+def test_an_unfinished_index_is_named_within_the_limit(passages, limit, expected):
+    limits = {"retrieval": limit}
+    assert section("RETRIEVAL", passages=passages, unfinished="2 files pending", limits=limits) == expected
+
+
+def test_a_window_warns_until_the_documents_and_their_vectors_are_in(project, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("doclea.memory.indexer.Indexer._catch_up", lambda *_: None)
+        assert "[No relevant documents found]\n[Still indexing: 1 file pending]\n" in project.window("backups").text
+    with monkeypatch.context() as patch:
+        patch.setattr("doclea.memory.library.Library.vector_counts", lambda _: (2, 5))
+        assert "\n[Still indexing: vectors 40% ready]\n" in project.window("backups").text
+    assert "Still indexing" not in project.window("backups").text
