@@ -1,10 +1,12 @@
 """The arguments of each operation. The tools' schemas are made from these, so every word here costs an agent tokens."""
 
+from collections.abc import Sized
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator
 
 from doclea.arguments import Arguments, as_text
+from doclea.budget.limits import CAPPED
 from doclea.graph.code import Relation as Relation
 from doclea.settings import MIN_TOKEN_BUDGET
 
@@ -15,13 +17,15 @@ MAX_WEB_RESULTS = 100
 Template = Literal["default", "compact", "detailed"]
 
 
-def _at_most(limit: int, unit: str) -> AfterValidator:
+def _at_most(limit: int, unit: str) -> WrapValidator:
+    """Before the items are checked, so that a refusal is quick, and after, for what had no length."""
+
     def check(value: Any) -> Any:
-        if len(value) > limit:
+        if isinstance(value, Sized) and len(value) > limit:
             raise ValueError(f"the limit is {limit:,} {unit}, and this has {len(value):,}.")
         return value
 
-    return AfterValidator(check)
+    return WrapValidator(lambda value, validate: check(validate(check(value))))
 
 
 def _split_at_commas(tags: list[str]) -> list[str]:
@@ -29,7 +33,7 @@ def _split_at_commas(tags: list[str]) -> list[str]:
 
 
 _Query = Annotated[str, _at_most(MAX_QUERY_CHARACTERS, "characters")]
-_Budget = Annotated[int, Field(ge=MIN_TOKEN_BUDGET)]
+_Budget = Annotated[int, Field(ge=MIN_TOKEN_BUDGET), CAPPED]
 _Fraction = Annotated[float, Field(ge=0, le=1)]
 _Names = Annotated[list[Annotated[str, _at_most(1000, "characters")]], _at_most(1000, "items")]
 _Tags = Annotated[_Names, AfterValidator(_split_at_commas)]
@@ -104,7 +108,7 @@ class StoreRequest(Arguments):
 class SearchRequest(Arguments):
     query: _Query | None = None
     filters: Filters = Filters()
-    limit: int = Field(default=10, ge=1)
+    limit: Annotated[int, Field(ge=1), CAPPED] = 10
     id: str | None = None
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
 from doclea.errors import DocleaError, nearest
@@ -31,7 +31,9 @@ _ANALYSIS = re.compile(
 _FURTHER_QUESTION = re.compile(r"(?:\band|[,;?]) (?:also|how|why|what|where|when|which|who|explain)\b", re.IGNORECASE)
 
 _Positive = Annotated[float, Field(gt=0, le=1_000_000, allow_inf_nan=False)]
-_Count = Annotated[int, Field(ge=0)]
+CAPPED = AfterValidator(lambda count: min(count, 2**53 - 1))
+"""A larger count can only mean "no limit", and would overflow a float or an index."""
+_Count = Annotated[int, Field(ge=0), CAPPED]
 
 
 class _Options(BaseModel):

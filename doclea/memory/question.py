@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from doclea.memory.entries import term_hash
 from doclea.memory.passages import PassageIndex
-from doclea.text.terms import WORD, terms, word_terms
+from doclea.text.terms import WORD, terms
 
 # A pasted issue has thousands of terms; its most telling few dozen find the same records.
 _MAX_TERMS = 48
@@ -60,4 +60,4 @@ def _names(query: str) -> set[tuple[str, ...]]:
     if not any(word.islower() for _, word in words):
         words = [(0, word) for _, word in words if not word.isupper()]
     named = (word for at, word in words if "_" in word or any(map(str.isupper, word if at else word[1:])))
-    return {found for word in named if (found := word_terms(word)) and not _FRAMING.issuperset(found)}
+    return {found for word in named if (found := tuple(terms(word))) and not _FRAMING.issuperset(found)}

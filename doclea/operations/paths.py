@@ -10,6 +10,9 @@ from doclea.requests import Filters
 
 _CHOICES = re.compile(r"\{([^{},]*,[^{}]*)\}")
 _MAX_GLOBS = 1000
+# Matching tries every way to share a path among these, which takes exponential time. A lone `*` has only one way.
+_OPEN_WILDCARD = re.compile(r"\*\*+|(?<=[^/\\])\*|\*(?=[^/\\])")
+_MAX_WILDCARDS = 6
 
 
 def in_project(path: str, root: Path) -> str:
@@ -35,6 +38,10 @@ def _plain(globs: Sequence[str], root: Path) -> list[str]:
         if braces := _CHOICES.search(glob):
             before, after = glob[: braces.start()], glob[braces.end() :]
             pending += (before + choice.strip() + after for choice in reversed(braces[1].split(",")))
+        elif len(_OPEN_WILDCARD.findall(glob)) > _MAX_WILDCARDS:
+            raise DocleaError(
+                f"The glob {glob[:80]!r} has more than the limit of {_MAX_WILDCARDS} wildcards. Use fewer."
+            )
         else:
             relative = in_project(glob, root)
             # A leading slash ties it to the root, as the absolute path was.

@@ -67,4 +67,7 @@ def word_terms(word: str) -> tuple[str, ...]:
 
 def terms(text: str) -> list[str]:
     """Every term of a text, in order and with repeats."""
-    return [term for word in WORD.findall(text) for term in word_terms(word)]
+    # A run of Chinese is one word however long it is, and the cache counts its entries, not their size.
+    uncached = word_terms.__wrapped__
+    words = WORD.findall(text)
+    return [term for word in words for term in (word_terms(word) if len(word) <= MAX_WORD_LENGTH else uncached(word))]

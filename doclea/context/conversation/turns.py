@@ -6,8 +6,6 @@ from typing import Any, Literal
 
 from doclea.errors import DocleaError
 
-MAX_MESSAGES = 1000
-
 _SPEAKERS: dict[str, Literal["user", "assistant"]] = {
     "user": "user",
     "human": "user",
@@ -29,8 +27,6 @@ def read_turns(messages: Sequence[Mapping[str, Any]]) -> list[Turn]:
     """What the user and the assistant said. Other roles, images and tool calls are passed over."""
     if isinstance(messages, str | bytes) or not isinstance(messages, Sequence):
         raise DocleaError("Make messages a list of {role, content} objects.")
-    if len(messages) > MAX_MESSAGES:
-        raise DocleaError(f"There are {len(messages):,} messages and the limit is {MAX_MESSAGES:,}; send the last few.")
     turns = []
     for index, message in enumerate(messages):
         place = f"messages[{index}]"

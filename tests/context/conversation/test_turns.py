@@ -26,7 +26,6 @@ def test_only_what_was_said_is_read():
         ([{"role": "user", "text": "x"}], "a content"),
         ([{"role": "user", "content": 5}], "a string or a list"),
         ([{"role": "user", "content": [{"type": "text", "text": None}]}], "a string or a list"),
-        ([{"role": "user", "content": "x"}] * 1001, "limit is 1,000"),
     ],
 )
 def test_errors_say_what_to_change(messages, message):
