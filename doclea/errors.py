@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+_END_CHARACTERS = 700
+
 
 class DocleaError(Exception):
     """A request that cannot be carried out. The message says what to change."""
@@ -12,3 +14,10 @@ def nearest(name: str, known: Iterable[str], count: int = 1, cutoff: float = 0.0
     """The known names most like `name`, ignoring case."""
     by_lower = {candidate.lower(): candidate for candidate in known}
     return [by_lower[match] for match in difflib.get_close_matches(name[:200].lower(), by_lower, count, cutoff)]
+
+
+def shortened(message: str) -> str:
+    """A message may quote input of any length. Its two ends say what is wrong and what to change."""
+    if (left_out := len(message) - 2 * _END_CHARACTERS) <= _END_CHARACTERS:
+        return message
+    return f"{message[:_END_CHARACTERS]} [{left_out:,} characters left out] {message[-_END_CHARACTERS:]}"

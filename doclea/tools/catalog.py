@@ -4,7 +4,7 @@ import json
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from doclea import requests
 from doclea.arguments import Arguments
@@ -32,7 +32,8 @@ class Tool:
     arguments: type[Arguments]
     run: Callable[["Project", dict[str, Any]], list[str]] | None
     """Gives the text blocks. None for the one tool that needs no project."""
-    is_read_only: bool = True
+    effect: Literal["reads", "adds", "overwrites"] = "reads"
+    """The most that it can do to the user's data. Hosts ask for approval by this."""
 
 
 def dump(result: object) -> str:
@@ -100,7 +101,7 @@ TOOLS = (
         "It is saved as Markdown in the repository. If similar memories are reported, update or supersede them.",
         requests.StoreRequest,
         lambda project, arguments: [dump(project.store(**arguments))],
-        is_read_only=False,
+        effect="overwrites",
     ),
     Tool(
         "doclea_search",
@@ -108,13 +109,13 @@ TOOLS = (
         requests.SearchRequest,
         _search,
     ),
-    Tool("doclea_delete", "Delete a memory that is wrong.", requests.DeleteRequest, _delete, is_read_only=False),
+    Tool("doclea_delete", "Delete a memory that is wrong.", requests.DeleteRequest, _delete, effect="overwrites"),
     Tool(
         "doclea_window",
         "Build a whole prompt (instructions, goal, memory, retrieval, tool outputs) under hard character limits.",
         requests.WindowRequest,
         lambda project, arguments: [project.window(**arguments).text],
-        is_read_only=False,
+        effect="adds",
     ),
     Tool(
         "allocate_budget",

@@ -45,7 +45,8 @@ class Projects:
             known = self._open.get(chosen)
             if known is None or known[0] != settings or known[1].root != root:
                 if known:
-                    self._open.pop(chosen)[1].close()
+                    # Closing waits for a download or a scan, and the call must not.
+                    threading.Thread(target=self._open.pop(chosen)[1].close, daemon=True).start()
                 self._open[chosen] = settings, Project.open(root, background=True)
             return self._open[chosen][1]
 

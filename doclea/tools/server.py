@@ -6,11 +6,13 @@ This uses the SDK's low-level server, since its high-level one passes over unkno
 import ctypes
 import logging
 import os
+import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -20,17 +22,21 @@ import anyio.to_thread
 import mcp_types as types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
 
-from doclea.errors import DocleaError, nearest
+from doclea.errors import DocleaError, nearest, shortened
 from doclea.operations.budget import allocate_budget
 from doclea.tools.catalog import INSTRUCTIONS, TOOLS, Tool, dump
 from doclea.tools.projects import Projects
 from doclea.tools.schemas import flat_schema
+from doclea.tools.stdin import Messages
 
 # Loading the libraries would slow the handshake, so it starts after the tools are listed, or after this long.
 _START_SECONDS = 1.0
 _HOST_CHECK_SECONDS = 2.0
 _CLOSING_SECONDS = 3.0
+_CALLS_AT_ONCE = 40
+_TOO_LONG = "The call is over the limit of 8 MB. Send less at a time."
 # A call this slow has loaded or rebuilt something, and left large temporary arrays behind.
 _SLOW_CALL_SECONDS = 0.3
 
@@ -43,9 +49,9 @@ def listed_tools(project_names: Sequence[str] = ()) -> list[types.Tool]:
         if project_names and tool.run:
             schema["properties"]["project"] = {"type": "string", "enum": list(project_names)}
             schema["required"] = [*schema.get("required", []), "project"]
-        hints = types.ToolAnnotations(read_only_hint=tool.is_read_only, open_world_hint=False)
-        if not tool.is_read_only:
-            hints.destructive_hint = tool.name == "doclea_delete"
+        hints = types.ToolAnnotations(read_only_hint=tool.effect == "reads", open_world_hint=False)
+        if tool.effect != "reads":
+            hints.destructive_hint = tool.effect == "overwrites"
         meta = {"anthropic/alwaysLoad": True} if tool.name == "doclea_context" else None
         return types.Tool(
             name=tool.name, description=tool.description, input_schema=schema, annotations=hints, _meta=meta
@@ -59,7 +65,7 @@ def call_tool(projects: Projects, name: str, given: dict[str, Any]) -> types.Cal
     try:
         blocks, is_error = _run(projects, name, dict(given)), False
     except DocleaError as error:
-        blocks, is_error = [str(error)], True
+        blocks, is_error = [shortened(str(error))], True
     except Exception as error:
         _log.exception("%s failed", name)
         advice = "Try again; if it goes on, run `doclea doctor` or `doclea scan --rebuild`."
@@ -92,6 +98,8 @@ def _run(projects: Projects, name: str, given: dict[str, Any]) -> list[str]:
 def serve(paths: Sequence[Path]) -> None:
     """Serve until the host closes the stream or dies. It does not return."""
     projects, listed = Projects(paths), threading.Event()
+    # The streams are served by the default pool of threads, and would stall if calls could fill it.
+    calls = anyio.CapacityLimiter(_CALLS_AT_ONCE)
 
     async def on_list_tools(*_: object) -> types.ListToolsResult:
         tools = listed_tools(projects.choices)
@@ -99,8 +107,8 @@ def serve(paths: Sequence[Path]) -> None:
         return types.ListToolsResult(tools=tools)
 
     async def on_call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
-        arguments = call.arguments or {}
-        return await anyio.to_thread.run_sync(call_tool, projects, call.name, arguments, abandon_on_cancel=True)
+        work = partial(call_tool, projects, call.name, call.arguments or {})
+        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=calls)
 
     server = Server(
         "doclea",
@@ -116,15 +124,23 @@ def serve(paths: Sequence[Path]) -> None:
         projects.start()
 
     async def run() -> None:
-        async with stdio_server() as (reading, writing):
+        async def refuse(request: int | str | None) -> None:
+            error = types.ErrorData(code=types.INVALID_REQUEST, message=_TOO_LONG)
+            await writing.send(SessionMessage(types.JSONRPCError(jsonrpc="2.0", id=request, error=error)))
+
+        async with stdio_server(Messages(refuse)) as (reading, writing):
             _thread(start)
             await server.run(reading, writing, server.create_initialization_options())
             _exit(projects)
 
     host = os.getppid()
     _thread(lambda: _exit_with(host, projects))
-    with suppress(KeyboardInterrupt):
+    # Ctrl+C ends it at once, as SIGTERM does.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
         anyio.run(run)
+    except* OSError:
+        pass  # The host no longer reads.
     _exit(projects)
 
 
