@@ -5,14 +5,14 @@ from importlib import import_module
 from typing import Any
 
 from doclea.embeddings.loading import Loadable
-from doclea.embeddings.models import import_sentence_transformers
+from doclea.embeddings.models import load_with_extra
 
 _MAX_TOKENS = 256
 
 
 class CrossEncoder(Loadable[Any]):
     def __init__(self, model: str) -> None:
-        super().__init__(lambda: import_sentence_transformers(model).CrossEncoder(model, max_length=_MAX_TOKENS))
+        super().__init__(lambda: load_with_extra("CrossEncoder", model, max_length=_MAX_TOKENS))
 
     def log_odds(self, query: str, passages: Sequence[str]) -> list[float] | None:
         """That each passage answers the query; None while the model is not ready."""

@@ -6,13 +6,15 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from itertools import compress
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 from cachetools import LRUCache
 
 from doclea.embeddings.loading import Loadable
-from doclea.embeddings.models import Encoder, Vector, load_encoder
+from doclea.embeddings.models import Encoder, Vector, load_encoder, model_identity
 from doclea.files.database import Database
 
 _SCHEMA = """
@@ -21,6 +23,7 @@ CREATE TABLE IF NOT EXISTS vectors (id INTEGER PRIMARY KEY, key INTEGER NOT NULL
 # About 800 MB for the default model. Past it, the oldest vectors go and are computed again if needed.
 MAX_VECTORS = 1_000_000
 _KEYS_PER_STATEMENT = 900
+_LENGTH_TOLERANCE = 0.02
 
 
 def text_key(text: str) -> int:
@@ -34,7 +37,7 @@ class Embedder(Loadable[Encoder]):
 
     def __init__(self, model: str, cache_dir: Path) -> None:
         super().__init__(lambda: load_encoder(model))
-        self.model_key = f"{text_key(model) % 2**64:016x}"
+        self.model_key = f"{text_key(model_identity(model)) % 2**64:016x}"
         self._database = Database(cache_dir / "vectors" / f"{self.model_key}.sqlite", _SCHEMA)
         self._lock = threading.Lock()
         self._queries: LRUCache[str, Future[Vector]] = LRUCache(256)
@@ -77,13 +80,20 @@ class Embedder(Loadable[Encoder]):
                 rows += connection.execute(f"SELECT key, vector FROM vectors WHERE key IN ({marks})", part)
         if not rows:
             return {}
-        matrix = np.frombuffer(b"".join(blob for _, blob in rows), np.float16).reshape(len(rows), -1)
-        return dict(zip((key for key, _ in rows), matrix.astype(np.float32), strict=True))
+        # SQLite does not notice damage within a value. Such a vector is left out, and so is computed again.
+        size = mode(len(blob) for _, blob in rows)
+        whole = {key: blob for key, blob in rows if len(blob) == size and size % 2 == 0}
+        with np.errstate(all="ignore"):
+            matrix = (
+                np.frombuffer(b"".join(whole.values()), np.float16).reshape(len(whole), size // 2).astype(np.float32)
+            )
+            is_sound = abs(np.vecdot(matrix, matrix) - 1) < _LENGTH_TOLERANCE
+        return dict(compress(zip(whole, matrix, strict=True), is_sound))
 
     def _save(self, rows: list[tuple[int, bytes]]) -> None:
         # A cache that cannot be written costs time later, and nothing now.
         with suppress(sqlite3.DatabaseError, OSError), self._database.transaction(write=True) as connection:
-            connection.executemany("INSERT OR IGNORE INTO vectors (key, vector) VALUES (?, ?)", rows)
+            connection.executemany("REPLACE INTO vectors (key, vector) VALUES (?, ?)", rows)
             connection.execute("DELETE FROM vectors WHERE id <= (SELECT max(id) FROM vectors) - ?", (MAX_VECTORS,))
 
     def close(self) -> None:
