@@ -10,6 +10,7 @@ import time
 import urllib.error
 import urllib.request
 from collections.abc import Sequence
+from typing import Any
 from urllib.parse import urlsplit
 
 from cachetools import LRUCache
@@ -35,8 +36,10 @@ _EXAMPLES = (
 _QUESTION_LABEL = "Question to rewrite:"
 
 MAX_REPLY_BYTES = 256 * 1024
-# Room for a long question. A model that needs more is answering it instead.
-_MAX_REPLY_TOKENS = 200
+# 200 tokens hold a long question, and a model that needs more is answering it instead. OpenAI's reasoning models refuse
+# both of these parameters with status 400 and count their thinking too, while some servers know no others.
+_DIALECTS: tuple[dict[str, Any], ...] = ({"temperature": 0, "max_tokens": 200}, {"max_completion_tokens": 2000})
+_SETTINGS_AT_FAULT = {401: "rewrite_api_key", 403: "rewrite_api_key", 404: "rewrite_url and rewrite_model"}
 _MAX_ADDED_CHARACTERS = 400
 
 _LABEL = re.compile(r"(?:(?:standalone|rewritten|search|last) ){0,2}(?:question|query):\s*", re.IGNORECASE)
@@ -57,14 +60,9 @@ def rewritten_by_model(question: str, history: Sequence[Turn], settings: Setting
         raise ModelError("the settings rewrite_url and rewrite_model are not both set")
     if len(question) > MAX_FOLLOW_UP_CHARACTERS:
         raise ModelError("the question is too long to need a rewrite")
-    body = {
-        "model": settings.rewrite_model,
-        "messages": _messages(question, history, settings.rewrite_prompt),
-        "temperature": 0,
-        "max_tokens": _MAX_REPLY_TOKENS,
-    }
-    url, payload = _completions_url(settings.rewrite_url), json.dumps(body).encode()
-    key = hashlib.sha256(ascii(url).encode() + payload).digest()
+    body = {"model": settings.rewrite_model, "messages": _messages(question, history, settings.rewrite_prompt)}
+    url, payloads = _completions_url(settings.rewrite_url), [json.dumps(body | each).encode() for each in _DIALECTS]
+    key = hashlib.sha256(ascii(url).encode() + payloads[0]).digest()
     with _rewrites_lock:
         if known := _rewrites.get(key):
             return known
@@ -72,7 +70,8 @@ def rewritten_by_model(question: str, history: Sequence[Turn], settings: Setting
     headers = {"Content-Type": "application/json", "User-Agent": "doclea"}
     if settings.rewrite_api_key:
         headers["Authorization"] = f"Bearer {settings.rewrite_api_key}"
-    rewritten = _question_in(_post_within(urllib.request.Request(url, payload, headers), settings.rewrite_timeout))
+    requests = [urllib.request.Request(url, payload, headers) for payload in payloads]
+    rewritten = _question_in(_post_within(requests, settings.rewrite_timeout))
     _check(rewritten, question, history)
     with _rewrites_lock:
         _rewrites[key] = rewritten
@@ -117,13 +116,13 @@ def _completions_url(base: str) -> str:
     return parts._replace(path=f"{path}/chat/completions").geturl()
 
 
-def _post_within(request: urllib.request.Request, seconds: float) -> bytes:
+def _post_within(requests: Sequence[urllib.request.Request], seconds: float) -> bytes:
     """A socket's time-out starts anew with each byte and does not cover name look-ups, hence the thread."""
     outcome: queue.SimpleQueue[bytes | ModelError] = queue.SimpleQueue()
 
     def post() -> None:
         try:
-            outcome.put(_post(request, seconds))
+            outcome.put(_post(requests, seconds))
         except ModelError as error:
             outcome.put(error)
         finally:
@@ -141,31 +140,43 @@ def _post_within(request: urllib.request.Request, seconds: float) -> bytes:
     return reply
 
 
-def _post(request: urllib.request.Request, seconds: float) -> bytes:
+def _post(requests: Sequence[urllib.request.Request], seconds: float) -> bytes:
+    """The reply to the first request that the endpoint does not call malformed."""
     deadline = time.monotonic() + seconds
     # No handler for redirects: they would take the key and the conversation to a host that the user did not name.
     opener = urllib.request.OpenerDirector()
     opener.add_handler(urllib.request.HTTPHandler())
     opener.add_handler(urllib.request.HTTPSHandler())
-    if urlsplit(request.full_url).hostname not in _LOOPBACK:
+    opener.add_handler(urllib.request.UnknownHandler())
+    if urlsplit(requests[0].full_url).hostname not in _LOOPBACK:
         opener.add_handler(urllib.request.ProxyHandler())
     try:
-        with opener.open(request, timeout=seconds) as response:
-            if response.status != 200:
-                raise ModelError(f"the endpoint answered with status {response.status}")
-            reply = b""
-            while chunk := response.read1(MAX_REPLY_BYTES):
-                reply += chunk
-                if len(reply) > MAX_REPLY_BYTES:
-                    raise ModelError(f"the reply is larger than {MAX_REPLY_BYTES // 1024} KB")
-                if time.monotonic() > deadline:
-                    raise _too_slow(seconds)
-            return reply
+        for request in requests:
+            with opener.open(request, timeout=seconds) as response:
+                if response.status == 200:
+                    return _body(response, deadline, seconds)
+            if response.status != 400:
+                break
     except (OSError, ValueError, http.client.HTTPException) as error:
-        cause = error.reason if isinstance(error, urllib.error.URLError) else error
+        cause = (
+            error.reason if isinstance(error, urllib.error.URLError) and isinstance(error.reason, OSError) else error
+        )
         if isinstance(cause, TimeoutError):
             raise _too_slow(seconds) from None
         raise ModelError(f"the request failed ({type(cause).__name__})") from None
+    advice = f"; check {names}" if (names := _SETTINGS_AT_FAULT.get(response.status)) else ""
+    raise ModelError(f"the endpoint answered with status {response.status}{advice}")
+
+
+def _body(response: http.client.HTTPResponse, deadline: float, seconds: float) -> bytes:
+    reply = b""
+    while chunk := response.read1(MAX_REPLY_BYTES):
+        reply += chunk
+        if len(reply) > MAX_REPLY_BYTES:
+            raise ModelError(f"the reply is larger than {MAX_REPLY_BYTES // 1024} KB")
+        if time.monotonic() > deadline:
+            raise _too_slow(seconds)
+    return reply
 
 
 def _too_slow(seconds: float) -> ModelError:
@@ -175,16 +186,19 @@ def _too_slow(seconds: float) -> ModelError:
 def _question_in(reply: bytes) -> str:
     try:
         choice = json.loads(reply)["choices"][0]
-        content = (choice["message"]["content"] or "").rpartition("</think>")[2]
+        content = choice["message"].get("content") or ""
+        if isinstance(content, list):  # Some servers give the thinking and the text as parts.
+            content = "".join(part["text"] for part in content if part["type"] == "text")
+        content = content.rpartition("</think>")[2]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ModelError("the reply is not a chat completion") from None
     if choice.get("finish_reason") == "length":
-        raise ModelError("the reply is too long to be a question")
+        raise ModelError("the reply is too long to be a question" if content else "the model spent its tokens thinking")
     text = " ".join(content.encode("utf-8", "replace").decode().split())
     if label := _LABEL.match(text):
         text = text[label.end() :]
     if text[:1] + text[-1:] in ('""', "''", "“”"):
         text = text[1:-1].strip()
     if not text:
-        raise ModelError("the reply is empty")
+        raise ModelError("the model refused" if choice["message"].get("refusal") else "the reply is empty")
     return str(text)

@@ -27,6 +27,10 @@ class Handler(BaseHTTPRequestHandler):
                 self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
                 while not server.finished.wait(0.01):
                     self.wfile.write(b" ")
+            elif server.status == "reasoning":
+                self.send_response(400 if {"max_tokens", "temperature"} & body.keys() else 200)
+                self.end_headers()
+                self.wfile.write(server.reply)
             elif server.status != "hanging up":
                 self.send_response(server.status)
                 self.send_header("Location", "/elsewhere")
@@ -72,7 +76,25 @@ def test_a_reply_is_cleaned_and_cached_by_what_was_sent(server):
     assert len(server.requests) == 2
 
 
+def test_a_model_that_refuses_the_older_parameters_is_asked_without_them(server):
+    parts = [{"type": "thinking", "thinking": []}, {"type": "text", "text": "Who sends refunds?"}]
+    server.status, server.reply = "reasoning", completion(parts)
+    assert ask(server).query == "Who sends refunds?"
+    assert ["max_completion_tokens" in body for *_, body in server.requests] == [False, True]
+
+
+def test_a_proxy_of_an_unknown_kind_is_a_failure_like_any_other(server, monkeypatch):
+    monkeypatch.setattr(model, "_LOOPBACK", ())
+    monkeypatch.setenv("http_proxy", f"socks5://127.0.0.1:{server.server_port}")
+    monkeypatch.setenv("no_proxy", "")
+    assert ask(server).fallback == "the request failed (URLError)"
+
+
 FAILURES = [
+    (400, b"", "status 400"),
+    (401, b"", "status 401; check rewrite_api_key"),
+    (200, b'{"choices": [{"message": {"refusal": "No."}}]}', "refused"),
+    (200, completion("", finish_reason="length"), "thinking"),
     (500, b"", "status 500"),
     (307, b"", "status 307"),
     (200, b"<html>", "not a chat completion"),
