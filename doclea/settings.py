@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
+import sys
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -74,7 +76,11 @@ def project_settings_path(root: Path) -> Path:
 
 def project_key(root: Path) -> str:
     """A folder name that stands for one path on this machine."""
-    return f"{root.name[:40]}-{hashlib.sha256(os.fsencode(root)).hexdigest()[:12]}"
+    if sys.platform == "darwin":  # There, one folder answers to every spelling of its case and accents.
+        root = Path(unicodedata.normalize("NFC", str(root)).lower())
+    # LanceDB refuses a path that holds a control character or is not UTF-8.
+    name = "".join(char if char.isprintable() else "_" for char in root.name[:40])
+    return f"{name}-{hashlib.sha256(os.fsencode(root)).hexdigest()[:12]}"
 
 
 def load_settings(root: Path | None = None, flags: Mapping[str, Any] | None = None) -> Settings:
@@ -84,9 +90,9 @@ def load_settings(root: Path | None = None, flags: Mapping[str, Any] | None = No
     if root is not None:
         path = project_settings_path(root)
         layers.append((str(path), _trusted_part(_read_file(path, warnings), path, warnings)))
-    layers.append(("the DOCLEA_* variables", _anchor_paths(_read_environment(), Path.cwd())))
+    layers.append(("the DOCLEA_* variables", _anchor_paths(_read_environment(), Path())))
     given = {name: value for name, value in (flags or {}).items() if value is not None}
-    layers.append(("the options", _anchor_paths(given, Path.cwd())))
+    layers.append(("the options", _anchor_paths(given, Path())))
 
     merged: dict[str, Any] = {}
     for origin, values in layers:
@@ -100,7 +106,9 @@ def _read_file(path: Path, warnings: list[str]) -> dict[str, Any]:
         return {}
     try:
         written = tomllib.loads(read_text(path))
-    except (UnreadableError, tomllib.TOMLDecodeError, RecursionError) as error:
+    except UnreadableError as error:
+        raise DocleaError(f"Fix or remove {path}, which is not a plain text file ({error}).") from error
+    except (ValueError, RecursionError) as error:
         raise DocleaError(f"Fix or remove {path}, which is not valid TOML: {error}.") from error
     spellings = {name.replace("_", ""): name for name in _NAMES}
     values = {}
@@ -136,9 +144,14 @@ def _read_environment() -> dict[str, Any]:
 
 def _anchor_paths(values: dict[str, Any], base: Path) -> dict[str, Any]:
     def anchored(value: object) -> object:
-        return (base / Path(value).expanduser()).resolve() if isinstance(value, str | Path) else value
+        try:
+            return (base / Path(value).expanduser()).resolve() if isinstance(value, str | Path) else value
+        except (OSError, RuntimeError, ValueError) as error:
+            raise DocleaError(f"Change the path {value!r} in the settings: {error}") from error
 
     paths: dict[str, object] = {name: anchored(values[name]) for name in ("cache_dir", "data_dir") if name in values}
+    models = (name for name in ("embedding_model", "reranker_model") if isinstance(values.get(name), str))
+    paths |= {name: str(anchored(values[name])) for name in models if values[name].startswith((".", "~"))}
     if isinstance(values.get("collections"), dict):
         paths["collections"] = {name: anchored(folder) for name, folder in values["collections"].items()}
     return values | paths

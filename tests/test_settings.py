@@ -1,7 +1,10 @@
+import sys
+from pathlib import Path
+
 import pytest
 
 from doclea import DocleaError
-from doclea.settings import DEFAULT_EMBEDDING_MODEL, load_settings
+from doclea.settings import DEFAULT_EMBEDDING_MODEL, load_settings, project_key
 
 
 @pytest.fixture
@@ -38,3 +41,33 @@ def test_mistakes_are_named(repo):
         load_settings(repo.write({".doclea/config.toml": "token_budget = 5"}).root)
     with pytest.raises(DocleaError, match="line 2"):
         load_settings(repo.write({".doclea/config.toml": "cache = true\ncache: no\n"}).root)
+
+
+def test_a_models_folder_is_relative_to_the_file_that_names_it(user_file):
+    user_file.write_text("embedding_model = './mine'\nreranker_model = 'someone/theirs'", encoding="utf-8")
+    settings = load_settings()
+    assert (settings.embedding_model, settings.reranker_model) == (
+        str(user_file.resolve().parent / "mine"),
+        "someone/theirs",
+    )
+
+
+def test_a_path_that_cannot_be_one_is_named(user_file):
+    user_file.write_text('cache_dir = "a\\u0000b"', encoding="utf-8")
+    with pytest.raises(DocleaError, match="Change the path"):
+        load_settings()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The current folder cannot be removed there.")
+def test_the_current_folder_need_not_exist(repo, tmp_path, monkeypatch):
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    (tmp_path / "gone").rmdir()
+    assert load_settings(repo.root).token_budget == 4000
+
+
+def test_a_projects_key_is_plain_text_and_on_macos_the_same_for_every_spelling(monkeypatch):
+    assert project_key(Path("a\tb")).startswith("a_b-")
+    for platform, keys in (("linux", 2), ("darwin", 1)):
+        monkeypatch.setattr(sys, "platform", platform)
+        assert len({project_key(Path(name)) for name in ("Work/Caf\xe9", "work/cafe\u0301")}) == keys

@@ -1,11 +1,12 @@
 """The command line."""
 
+import errno
 import os
 import sqlite3
 import sys
 from io import TextIOWrapper
 
-from doclea.errors import DocleaError
+from doclea.errors import DocleaError, shortened
 from doclea.text.markdown import printable
 
 
@@ -16,9 +17,29 @@ def main() -> None:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(prog_name="doclea")
-    except BrokenPipeError:
-        # Whoever was reading has all they want, as with `| head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # Typer would expand `*`, `?` and `~` on Windows, in questions and globs too.
+        app(prog_name="doclea", windows_expand_args=False)
+    except SystemExit as ending:
+        # Typer makes a failure of a broken pipe, but whoever was reading has all they want, as with `| head`.
+        if not _is_broken_pipe(ending.__context__):
+            raise
     except (DocleaError, OSError, sqlite3.Error) as error:
-        sys.exit(f"Error: {printable(str(error))}")
+        if not _is_broken_pipe(error):
+            sys.exit(f"Error: {printable(shortened(str(error)))}")
+    finally:
+        _flush()
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        # What is left in the buffer would fail again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not _is_broken_pipe(error):
+            sys.exit(f"Error: The output cannot be written: {error.strerror}.")
+
+
+def _is_broken_pipe(error: BaseException | None) -> bool:
+    codes = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+    return isinstance(error, OSError) and error.errno in codes and error.filename is None

@@ -114,3 +114,12 @@ def test_a_failure_is_one_message_on_stderr_even_in_the_c_locale(shop):
     failed = run("context", "size", "--budget", "5")
     assert (failed.returncode, failed.stdout) == (1, "")
     assert failed.stderr == "Error: Change tokenBudget: Input should be greater than or equal to 100.\n"
+
+
+@pytest.mark.parametrize("command", [["graph", "export"], ["budget", "--total-tokens", "1000"]])
+def test_a_reader_that_stops_early_is_no_failure(shop, command):
+    shop.write({"many.py": "".join(f"def f{n}():\n    f{n + 1}()\n" for n in range(300))})
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-m", "doclea", *command], cwd=shop.root, **pipes) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
