@@ -253,7 +253,8 @@ class Indexes:
         elif not self.embedder.is_loaded and not pending:
             notes.append("The embedding model is still loading, so this is from words and graphs only.")
         if self._cross_encoder and not self._cross_encoder.is_loaded:
-            notes.append("The reranker model is not loaded, so it had no say in this. See status.")
+            state = f"did not load ({one_line(failure)})" if (failure := self._cross_encoder.failure) else "is loading"
+            notes.append(f"The reranker model {state}, so it had no say in this.")
         return notes
 
 

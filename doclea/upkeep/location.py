@@ -22,7 +22,7 @@ def find_root(named: str | os.PathLike[str] | None = None) -> Path:
     if hosted := os.environ.get("CLAUDE_PROJECT_DIR"):
         root = _folder(hosted)
     else:
-        here = Path.cwd().resolve()
+        here = _folder(".")
         around = work_tree_around(here)
         # Some people keep their home folder in git. That does not make it the project.
         root = around if around and not _is_too_wide(around) else here
@@ -35,13 +35,18 @@ def find_root(named: str | os.PathLike[str] | None = None) -> Path:
 
 
 def _folder(named: str | os.PathLike[str]) -> Path:
-    if not (root := Path(named).expanduser().resolve()).is_dir():
-        raise DocleaError(f"The project {root} is not a folder. Change --project or DOCLEA_PROJECT.")
-    return root
+    # An unknown ~user and a link that loops raise RuntimeError.
+    with suppress(OSError, RuntimeError, ValueError):
+        if (named := Path(named).expanduser().resolve()).is_dir():
+            return named
+    raise DocleaError(f"The project {named} is not a folder. Change --project or DOCLEA_PROJECT.")
 
 
 def _is_too_wide(folder: Path) -> bool:
-    return folder == folder.parent or Path.home().resolve().is_relative_to(folder)
+    try:
+        return folder == folder.parent or Path.home().resolve().is_relative_to(folder)
+    except RuntimeError:  # A container's user may have no home.
+        return False
 
 
 def index_folder(cache_dir: Path, root: Path) -> Path:

@@ -1,4 +1,4 @@
-"""What is kept off a question's path: importing LanceDB, and rebuilding the communities."""
+"""Opening a project, and keeping the slow parts of that off a question's path."""
 
 import subprocess
 import sys
@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from doclea import Project
+from doclea import DocleaError, Project
 from doclea.upkeep import communities, indexes
 from tests.shop import DECISION
 
@@ -61,3 +61,12 @@ def test_a_question_does_not_wait_for_the_communities_to_be_rebuilt(shop, monkey
         allowed.set()
     with Project.open(shop.root) as project:
         assert project.status().index.entities > before
+
+
+@pytest.mark.parametrize("named", ["~no-such-user/x", "loop", "a\0b", None])
+def test_a_project_that_cannot_be_a_folder_is_a_clear_error(tmp_path, monkeypatch, named):
+    (here := tmp_path / "here").mkdir()
+    monkeypatch.chdir(here)
+    here.rmdir() if named is None else (here / "loop").symlink_to("loop")
+    with pytest.raises(DocleaError, match="is not a folder"):
+        Project.open(named)
