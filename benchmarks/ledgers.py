@@ -58,7 +58,10 @@ def quotes_in(answer: str) -> list[Quote]:
         elif fence := _FENCE.match(line):
             if not quotes:
                 raise Violation(f"Code is quoted from nowhere:\n{answer}")
-            quotes[-1].pieces.append((first, list(iter(lines.__next__, fence[0]))))
+            piece = list(iter(lines.__next__, fence[0]))
+            # A definition may begin with the comment above it, so it is placed by its end.
+            is_whole = not is_context and "Left out for the budget" not in answer
+            quotes[-1].pieces.append((quotes[-1].end - len(piece) + 1 if is_whole else first, piece))
     return [quote for quote in quotes if quote.pieces]
 
 

@@ -35,60 +35,43 @@ class User:
 
     def act(self) -> None:
         actions = {
-            self._ask: 25,
-            self._define: 8,
-            self._search: 5,
-            self._other_tools: 4,
-            self._edit_and_ask: 12,
-            self._edit_shared_file: 8,
-            self._store: 12 if self._memories.living < _MOST_MEMORIES else 0,
-            self._store_with_others: 4,
-            self._update: 8,
-            self._delete: 6,
-            self._read_back: 8,
+            self.ask: 25,
+            self.define: 8,
+            self.search: 5,
+            self.other_tools: 4,
+            self.edit_and_ask: 12,
+            self.edit_shared_file: 8,
+            self.store: 12 if self._memories.living < _MOST_MEMORIES else 0,
+            self.store_with_others: 4,
+            self.update: 8,
+            self.delete: 6,
+            self.read_back: 8,
         }
         with suppress(EOFError):
             self._chance.choices(list(actions), list(actions.values()))[0]()
 
-    def _tool(self, tool: str, **arguments: Any) -> str:
-        text = self._call(tool, **arguments)[0]
-        self.counts["calls"] += 1
-        return text
-
-    def _checked(self, tool: str, **arguments: Any) -> str:
-        asked = time.monotonic()
-        answer = self._tool(tool, **arguments)
-        self.counts["quotes checked"] += self._sources.check(answer, asked)
-        return answer
-
-    def _words(self, count: int) -> str:
-        return " ".join(self._chance.choices(self._symbols, k=count)).replace("_", " ")
-
-    def _new_text(self) -> str:
-        return f"Fact {next(self._serials)} of {self._name} is about {self._words(4)}."
-
-    def _ask(self) -> None:
+    def ask(self) -> None:
         # A few questions recur, so that some answers come from the cache.
         query = self._chance.choice([self._words(2), *self._chance.choices(self._symbols[:: len(self._symbols) // 5])])
         self._checked("doclea_context", query=query, tokenBudget=self._chance.choice([1000, 4000]))
 
-    def _define(self) -> None:
+    def define(self) -> None:
         try:
             self._checked("doclea_code", symbol=self._chance.choice(self._symbols))
         except ToolError as error:  # Its file may be deleted just now.
             if not str(error).startswith("No symbol"):
                 raise
 
-    def _search(self) -> None:
+    def search(self) -> None:
         self._tool("doclea_search", query=self._words(2))
 
-    def _other_tools(self) -> None:
+    def other_tools(self) -> None:
         if self._chance.random() < 0.5:
             self._tool("doclea_status")
         else:
             self._tool("doclea_window", query=self._words(2))
 
-    def _edit_and_ask(self) -> None:
+    def edit_and_ask(self) -> None:
         """Nobody else edits this user's own file, so the answer must show it as it is, or say that it is behind."""
         symbol, serial = f"probe_{self._name}", next(self._serials)
         path, other = self._chance.sample([f"probes/{self._name}_{side}.py" for side in "ab"], 2)
@@ -114,7 +97,7 @@ class User:
             raise Violation(f"{symbol} is in {self._own_path} as {source!r}, but the answer was:\n{answer}")
         self.counts["edits seen at once"] += 1
 
-    def _edit_shared_file(self) -> None:
+    def edit_shared_file(self) -> None:
         """It shifts the lines of real code under the other users' questions, or moves or deletes that code."""
         original = self._chance.choice(list(self._originals))
         moved = "{}_moved.{}".format(*original.rsplit(".", 1))
@@ -132,28 +115,32 @@ class User:
                 self._sources.write(path or original, "\n".join(lines), in_place=roll < 0.6)
         self.counts["edits"] += 1
 
-    def _stored_for_certain(self, **arguments: Any) -> str:
-        """Like an agent that got no reply, it stores the text again. That must not make a second memory."""
-        while True:
-            with suppress(EOFError):
-                memory_id = json.loads(self._tool("doclea_store", **arguments))["id"]
-                self.counts["writes acknowledged"] += 1
-                return memory_id
-            self.counts["writes cut short"] += 1
-
-    def _store(self) -> None:
+    def store(self) -> None:
         text, scope = self._new_text(), self._chance.choice(["project"] * 4 + ["personal"])
         self._memories.stored(self._stored_for_certain(content=text, scope=scope), text)
 
-    def _store_with_others(self) -> None:
+    def store_with_others(self) -> None:
         text, tag = f"Everyone knows rule {self._chance.randrange(3)}.", f"{self._name}-{self._chance.randrange(50)}"
         self._memories.stored_by_several(self._stored_for_certain(content=text, tags=[tag]), text, tag)
 
-    def _update(self) -> None:
+    def update(self) -> None:
         self._change(self._new_text())
 
-    def _delete(self) -> None:
+    def delete(self) -> None:
         self._change(None)
+
+    def read_back(self) -> None:
+        with self._memories.borrowed(self._chance) as memory:
+            if memory is None:
+                return
+            try:
+                text = json.loads(self._tool("doclea_search", id=memory.id))["content"]
+            except ToolError as error:
+                text = None if str(error).startswith("No memory has the id") else str(error)
+            if text not in memory.texts:
+                raise Violation(f"The memory {memory.id} read {text!r}, and not one of {memory.texts}")
+            memory.texts = {text}
+            self.counts["memories read back"] += 1
 
     def _change(self, text: str | None) -> None:
         with self._memories.borrowed(self._chance) as memory:
@@ -178,15 +165,28 @@ class User:
                 memory.texts = {text}
                 self.counts["writes acknowledged"] += 1
 
-    def _read_back(self) -> None:
-        with self._memories.borrowed(self._chance) as memory:
-            if memory is None:
-                return
-            try:
-                text = json.loads(self._tool("doclea_search", id=memory.id))["content"]
-            except ToolError as error:
-                text = None if str(error).startswith("No memory has the id") else str(error)
-            if text not in memory.texts:
-                raise Violation(f"The memory {memory.id} read {text!r}, and not one of {memory.texts}")
-            memory.texts = {text}
-            self.counts["memories read back"] += 1
+    def _stored_for_certain(self, **arguments: Any) -> str:
+        """Like an agent that got no reply, it stores the text again. That must not make a second memory."""
+        while True:
+            with suppress(EOFError):
+                memory_id = json.loads(self._tool("doclea_store", **arguments))["id"]
+                self.counts["writes acknowledged"] += 1
+                return memory_id
+            self.counts["writes cut short"] += 1
+
+    def _tool(self, tool: str, **arguments: Any) -> str:
+        text = self._call(tool, **arguments)[0]
+        self.counts["calls"] += 1
+        return text
+
+    def _checked(self, tool: str, **arguments: Any) -> str:
+        asked = time.monotonic()
+        answer = self._tool(tool, **arguments)
+        self.counts["quotes checked"] += self._sources.check(answer, asked)
+        return answer
+
+    def _words(self, count: int) -> str:
+        return " ".join(self._chance.choices(self._symbols, k=count)).replace("_", " ")
+
+    def _new_text(self) -> str:
+        return f"Fact {next(self._serials)} of {self._name} is about {self._words(4)}."
