@@ -16,7 +16,7 @@ _BUSY_SECONDS = 30.0
 _PAGE_BYTES = 16384
 # SQLite maps this much of the `-shm` file, and touching a mapping past a file's end kills the process.
 _MAPPED_BYTES = 32768
-_DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_IOERR_SHORT_READ", "SQLITE_CONSTRAINT", "SQLITE_PROTOCOL")
+_DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_IOERR_SHORT_READ", "SQLITE_CONSTRAINT")
 _DAMAGE_WORDS = ("no such", "has no column", "Could not decode", "unsupported file format", "wrong checksum")
 _DISK_CODES = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
 
@@ -29,7 +29,7 @@ class Database:
     """One connection, for one thread at a time."""
 
     def __init__(self, path: Path, schema: str, checksums: bool = False) -> None:
-        """SQLite notices damage to its own structure, and only with `checksums` damage inside a blob."""
+        """`schema` is one transaction. SQLite itself notices no damage inside a blob; `checksums` do."""
         self.path = path
         self._kind = _CheckedConnection if checksums else sqlite3.Connection
         self._schema = schema
@@ -118,8 +118,11 @@ class Database:
         try:
             connection.executescript(
                 f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                f"PRAGMA journal_size_limit = {2**24}; {self._schema}"
+                f"PRAGMA journal_size_limit = {2**24};"
             )
+            # A reader must not queue behind a writer, which may be suspended, for tables that are there already.
+            if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+                connection.executescript(self._schema)
         except BaseException:
             connection.close()
             raise

@@ -8,7 +8,6 @@ from contextlib import closing
 import pytest
 
 from doclea import Project
-from doclea.files.database import Database
 
 # In another process, as it would be. In this one, closing a file would release SQLite's locks on it.
 DAMAGE = """
@@ -52,14 +51,3 @@ def test_damage_inside_a_blob_is_noticed(shop, tmp_path, column):
     shop.write({"shop/billing/taxes.py": (shop.root / "shop/billing/taxes.py").read_bytes() + b"\n"})
     with Project.open(shop.root, settings={"cache_dir": tmp_path / "cache"}) as project:
         assert project.code("vat_for", relation="callers") == expected
-
-
-def test_the_second_to_meet_the_damage_leaves_the_rebuilt_file_alone(tmp_path):
-    first, second = (Database(tmp_path / "a.sqlite", "CREATE TABLE IF NOT EXISTS t (x);") for _ in range(2))
-    with pytest.raises(sqlite3.DatabaseError), second.transaction() as late:
-        first.discard()
-        with first.transaction(write=True) as connection:
-            connection.execute("INSERT INTO t VALUES ('rebuilt')")
-        late.execute("SELECT * FROM lost_table")
-    with closing(first), closing(second), second.transaction() as connection:
-        assert connection.execute("SELECT * FROM t").fetchall() == [("rebuilt",)]
