@@ -57,6 +57,7 @@ def drafts_from_lines(text: str, writer: Writer, known: Mapping[str, Record]) ->
 def _memory_in(values: Any) -> tuple[str, dict[str, Any], dict[str, Any]]:
     if not isinstance(values, dict):
         raise DocleaError('Write one JSON object a line, such as {"content": "..."}.')
+    values = {key: value for key, value in values.items() if value is not None}
     spellings: dict[str, str] = {}
     for key in values:
         if (first := spellings.setdefault(canonical(key), key)) != key:

@@ -63,3 +63,11 @@ def test_a_key_that_would_not_come_back_is_refused(library, keys, message):
 def test_a_value_that_yaml_cannot_build_is_exported_as_written(repo, library, value):
     repo.write({".doclea/memories/a.md": f"---\ndue: {value}\n---\nBody."})
     assert [each["due"] for each in library.export()] == [value]
+
+
+def test_an_export_of_a_file_written_by_hand_can_be_imported(repo, library):
+    repo.write({".doclea/memories/a.md": "---\nStatus: odd\nTags: a, b\n---\nBody."})
+    (exported,) = library.export()
+    library.delete("a")
+    library.import_lines(json.dumps(exported))
+    assert list(library.export()) == [exported]
