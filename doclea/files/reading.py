@@ -33,6 +33,8 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     """The text of a regular file, with `\\n` line ends. It follows no link and never blocks on a pipe."""
     flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
     try:
+        if not hasattr(os, "O_NOFOLLOW") and path.is_symlink():
+            raise UnreadableError("symbolic link")
         descriptor = os.open(path, flags)
         try:
             if not stat.S_ISREG(os.fstat(descriptor).st_mode):

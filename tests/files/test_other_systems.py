@@ -50,6 +50,13 @@ def test_a_new_file_heeds_the_umask_and_an_old_one_keeps_its_mode(tmp_path):
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
 
 
+def test_a_link_is_not_followed_where_the_system_has_no_flag_for_that(tmp_path, monkeypatch):
+    (tmp_path / "link").symlink_to(__file__)
+    monkeypatch.delattr(os, "O_NOFOLLOW", raising=False)
+    with pytest.raises(reading.UnreadableError, match="symbolic link"):
+        reading.read_text(tmp_path / "link")
+
+
 def test_a_database_that_cannot_be_deleted_is_emptied_for_all_who_have_it_open(tmp_path, monkeypatch):
     one, other = (Database(tmp_path / "a.sqlite", "CREATE TABLE IF NOT EXISTS t (x);") for _ in range(2))
     with other.transaction(write=True) as connection:
