@@ -3,17 +3,16 @@
 from collections.abc import Callable, Sequence
 from itertools import islice
 from math import ceil
-from typing import Literal
 
+from doclea.graph.code import Lines, Relation
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.model import TYPE_KINDS
 from doclea.graph.code.relations import neighbours
 from doclea.graph.code.relations.reports import Listing, Report, Reporter
-from doclea.graph.code.relations.subjects import Lines, Subject, located, place, some, subjects_of, unknown_symbol
+from doclea.graph.code.relations.subjects import Subject, located, place, some, subjects_of, unknown_symbol
 from doclea.text.markdown import code_span, counted, fenced, one_line
 from doclea.text.sentences import cut_text
 
-Relation = Literal["definition", "callers", "callees", "implementations", "impact"]
 Count = Callable[[str], int]
 
 # No line of a list takes fewer tokens, which bounds how many are worth writing.

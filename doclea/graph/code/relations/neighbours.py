@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from doclea.graph.code import Lines
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.languages import language_of
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS, EdgeKind
-from doclea.graph.code.relations.subjects import Lines, Subject, family
+from doclea.graph.code.relations.subjects import Subject, family
 from doclea.graph.code.store.rows import EDGE_KINDS
 from doclea.graph.code.store.units import LINES
 

@@ -50,6 +50,8 @@ def impact(graph: CodeGraph, subject: Subject, depth: int | None = None) -> Impa
     seen = frontier.copy()
     overrides = np.flatnonzero(_of_kind(graph, "overrides") & (graph.kinds[edges.source] != _CONSTRUCTOR))
     is_call, is_use = _of_kind(graph, "calls"), _of_kind(graph, "calls", "references", "extends", "implements")
+    # What has no body can only change its signature, and its implementations must then change with it.
+    is_declaration = subject.main.symbol.is_stub
     levels = [np.zeros(0, np.int64)]
     while len(levels) <= MAX_STEPS:
         entries = _entries(graph, frontier, overrides)
@@ -63,7 +65,8 @@ def impact(graph: CodeGraph, subject: Subject, depth: int | None = None) -> Impa
             break
         levels.append(rows)
         seen[edges.source[rows]] = True
-        frontier = _mask(graph, edges.source[rows[is_use[rows]]])
+        leads_on = is_use[rows] | (is_declaration & np.isin(rows, overrides))
+        frontier = _mask(graph, edges.source[rows[leads_on]])
         frontier[graph.offsets[:-1]] = False  # Importing a file is no use of its top-level code.
     found = np.concatenate(levels)
     steps = np.repeat(np.arange(len(levels)), [len(level) for level in levels])

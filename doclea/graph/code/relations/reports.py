@@ -7,12 +7,13 @@ from itertools import groupby
 import numpy as np
 
 from doclea.files.roles import Role
+from doclea.graph.code import Lines
 from doclea.graph.code.graph import CodeGraph, Nodes
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS
 from doclea.graph.code.relations import neighbours
 from doclea.graph.code.relations.neighbours import Use, only, path_of
 from doclea.graph.code.relations.reach import MAX_STEPS, Hop, impact
-from doclea.graph.code.relations.subjects import Lines, Subject, located, name_of, named, place, quoted, some
+from doclea.graph.code.relations.subjects import Subject, located, name_of, named, outside_filters, place, quoted, some
 from doclea.graph.code.store.units import FILE
 from doclea.text.markdown import code_span, counted, one_line
 
@@ -65,7 +66,7 @@ class Reporter:
             )
         if others and is_called:
             summary += f"; and {counted(len(others), 'use')} without a call"
-        summary += f".{_outside_filters(len(everywhere) - len(calls))}{_unbound(possible, main.symbol.name)}"
+        summary += f".{outside_filters(len(everywhere) - len(calls))}{_unbound(possible, main.symbol.name)}"
         summary += self._untraced(subject)
 
         def further(use: Use) -> list[Use]:
@@ -94,7 +95,7 @@ class Reporter:
         everywhere = neighbours.callees(graph, subject)
         calls = [use for use in everywhere if self.allowed(path_of(graph, use.target))]
         summary = f"{located(subject.main)} calls {counted(len(calls), 'symbol')} of this project."
-        summary += _outside_filters(len(everywhere) - len(calls)) + self._untraced(subject)
+        summary += outside_filters(len(everywhere) - len(calls)) + self._untraced(subject)
         inside = [index for node in subject.nodes for index in neighbours.members(graph, node)]
         if unbound := graph.open_calls_in(inside):
             summary += f" {counted(unbound, 'call')} in it could not be resolved."
@@ -123,7 +124,7 @@ class Reporter:
         found = only(graph, everywhere, self.allowed)
         noun = "override" if main.kind in CALLABLE_KINDS and not main.symbol.is_stub else "implementation"
         summary = f"{located(main)} has {self._tally(found, 'subclass' if main.kind == 'class' else noun)}."
-        summary += _outside_filters(len(everywhere) - len(found))
+        summary += outside_filters(len(everywhere) - len(found))
         if bases := self.bases(subject):
             summary += f" It {bases}."
 
@@ -153,12 +154,13 @@ class Reporter:
         summary = f"{located(main)} has {counted(len(direct), 'direct dependent')}"
         summary += f" and {len(further):,} further ones" if len(further) > 1 else " and 1 further" * len(further)
         summary += f", in {counted(len(np.unique(files[code])), 'file')}" if len(code) else ""
+        summary += " outside tests" if len(tests) else ""
         test_files = len(np.unique(files[tests]))
         summary += (
             f". Tests in {counted(test_files, 'file')} reach it." if test_files else ". No known test reaches it."
         )
         summary += "" if found.is_complete else f" More lie beyond {counted(int(found.steps.max(initial=0)), 'step')}."
-        summary += _outside_filters(int(np.count_nonzero(~shown))) + _unbound(possible, main.symbol.name)
+        summary += outside_filters(int(np.count_nonzero(~shown))) + _unbound(possible, main.symbol.name)
         summary += self._untraced(subject) or " Only resolved calls are followed."
 
         def dependent(row: int) -> str:
@@ -172,10 +174,13 @@ class Reporter:
             ordered = rows[np.argsort(first[1][first[2]], kind="stable")]
             for number, same_file in groupby(ordered, files.__getitem__):
                 group = list(same_file)
-                names = [name_of(graph.node(found.nodes[row])) for row in group[:_NAMES_IN_A_LINE]]
                 steps = int(found.steps[group[0]])
+                nearest = [row for row in group if found.steps[row] == steps]
+                names = [name_of(graph.node(found.nodes[row])) for row in nearest[:_NAMES_IN_A_LINE]]
                 way = f"{steps} steps, through {named(graph.node(found.through[group[0]]))}" if steps > 1 else "direct"
-                yield f"- {one_line(graph.files[number].path, 300)}: {some(names, len(names), len(group))} ({way})"
+                rest = f"; {len(group) - len(nearest):,} further" if len(nearest) < len(group) else ""
+                path = one_line(graph.files[number].path, 300)
+                yield f"- {path}: {some(names, len(names), len(nearest))} ({way}){rest}"
 
         listings = [
             Listing("Direct dependents", len(direct), map(dependent, direct)),
@@ -269,10 +274,6 @@ def _levels(
 
 def _lines(use: Use) -> str:
     return f"{'line' if len(use.lines) == 1 else 'lines'} {some(list(map(str, use.lines)), 4)}"
-
-
-def _outside_filters(number: int) -> str:
-    return f" The filters hide {number:,} more." if number else ""
 
 
 def _unbound(possible: list[Use], name: str) -> str:

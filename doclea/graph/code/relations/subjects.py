@@ -1,19 +1,19 @@
 """The one symbol that a request is about, and how symbols are named in answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from doclea.errors import DocleaError, nearest
 from doclea.files.roles import Role
+from doclea.graph.code import Lines
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.model import TYPE_KINDS
 from doclea.graph.code.relations.lookup import find_symbols, name_parts
 from doclea.graph.code.store.units import LINES
 from doclea.text.markdown import code_span, one_line
 
-Lines = Callable[[str], list[str] | None]
 """A file's lines, checked against the disk; None if it has changed since it was indexed."""
 
 _FAMILIES = {"typescript": "javascript", "tsx": "javascript", "jsx": "javascript", "cpp": "c"}
@@ -120,3 +120,7 @@ def some(names: Sequence[str], limit: int, total: int | None = None) -> str:
     """The first names, and how many more there are."""
     rest = (len(names) if total is None else total) - len(names[:limit])
     return ", ".join(names[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def outside_filters(number: int) -> str:
+    return f" The filters hide {number:,} more." if number else ""

@@ -1,12 +1,15 @@
 """Small operations on arrays of scores."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from doclea.graph.code.graph import Nodes, Scores
+if TYPE_CHECKING:  # The graph itself uses this module.
+    from doclea.graph.code.graph import Nodes, Scores
 
 
 def best(scores: NDArray[Any], count: int) -> Nodes:

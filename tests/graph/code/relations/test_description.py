@@ -47,6 +47,30 @@ def test_impact_runs_through_interfaces_and_constructors_to_the_tests(shop):
     assert "More lie beyond 1 step" in told(shop, "encode_order", "impact", 1)
 
 
+def test_impact_of_a_declaration_reaches_those_who_call_an_implementation(scanned):
+    project = scanned(
+        {
+            "shapes.ts": "export interface Shape {\n  area(): number;\n}\n"
+            "export class Square implements Shape {\n  area(): number { return 1; }\n}\n"
+            "export function tile(square: Square) {\n  return square.area();\n}\n"
+        }
+    )
+    assert "shapes.ts: `tile` (2 steps, through `Square.area`)" in told(project, "Shape.area", "impact")
+
+
+def test_impact_calls_direct_only_the_tests_that_are(scanned):
+    project = scanned(
+        {
+            "sums.py": "def add(): pass\n\ndef total():\n    add()\n",
+            "test_sums.py": "from sums import add, total\n\n"
+            "def test_add():\n    add()\n\ndef test_total():\n    total()\n",
+        }
+    )
+    text = told(project, "add", "impact")
+    assert "has 1 direct dependent, in 1 file outside tests." in text
+    assert "- test_sums.py: `test_add` (direct); 1 further" in text
+
+
 def test_an_ambiguous_name_lists_candidates_and_an_unknown_one_near_names(shop):
     text = told(shop, "save", "callers")
     assert "ambiguous" in text
