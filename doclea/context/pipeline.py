@@ -19,7 +19,8 @@ from doclea.context.packing import Page, pack
 from doclea.context.rereading import reread
 from doclea.context.retrievers.graphrag import retrieve_insights
 from doclea.context.retrievers.kag import retrieve_code
-from doclea.context.retrievers.rag import leads_to_code, record_candidates, search_records, with_ties
+from doclea.context.retrievers.leads import Aim
+from doclea.context.retrievers.rag import Found, asks_why, leads_to_code, record_candidates, search_records, with_ties
 from doclea.context.retrievers.web import retrieve_web
 from doclea.context.routing import route_of
 from doclea.context.view import View
@@ -27,7 +28,7 @@ from doclea.context.weights import Weights, shares_of, weights_from
 from doclea.embeddings.models import Vector
 from doclea.graph.code.graph import Node
 from doclea.graph.code.search.question import read_question
-from doclea.memory.record import DOCS
+from doclea.memory.record import DOCS, RELEVANCE_FLOOR
 from doclea.requests import ContextRequest, Filters
 from doclea.results import SectionLimits
 from doclea.settings import Route, Settings, Source
@@ -139,7 +140,8 @@ def retrieve(
     with timings.stage("rag"):
         found = search_records(view, query, vector, filters, weights.memory, records)
     with timings.stage("kag"):
-        hits = retrieve_code(view, question, code_vector, filters, weights, leads_to_code(found))
+        aim = _aim_of(query, route, found)
+        hits = retrieve_code(view, question, aim, code_vector, filters, weights, leads_to_code(found))
         code = [(node, hit.relevance) for node, hit in hits if hit.is_relevant and not hit.exclusion]
         candidates = [hit for _, hit in hits] if request.include_code_graph else []
     with timings.stage("rag"):
@@ -148,13 +150,20 @@ def retrieve(
     if request.include_graph_rag:
         with timings.stage("graphrag"):
             relevant = [(each.id, each.relevance) for each in prose if each.is_relevant and not each.exclusion]
-            candidates += retrieve_insights(view, query, code, relevant)
+            candidates += retrieve_insights(view, query, filters, code, relevant)
     wants_code = route == "code" and request.include_code_graph and bool(code)
     candidates = _as_befits(candidates, wants_code, request.include_graph_rag and view.entities.is_broad(query))
     if view.cross_encoder:
         with timings.stage("reread"):
             candidates = reread(view.cross_encoder, question.summary, candidates, weights.fusion.cross_encoder)
     return Retrieval(candidates, vector, code)
+
+
+def _aim_of(query: str, route: Route, found: Sequence[Found]) -> Aim:
+    """Where nothing is written down, code is all that there is to go by."""
+    if route == "memory" and any(each.hit.relevance >= RELEVANCE_FLOOR for each in found):
+        return "records"
+    return "reasons" if route == "memory" or asks_why(query) else "code"
 
 
 def _as_befits(candidates: list[Candidate], wants_code: bool, is_broad: bool) -> list[Candidate]:

@@ -14,9 +14,11 @@ from doclea.memory.catalog import Catalog
 from doclea.memory.entries import Indexed
 from doclea.memory.passages import STATUSES, PassageIndex, folded, marks_of
 from doclea.memory.question import read_question
-from doclea.memory.record import DOCS, MEMORIES, RELEVANCE_FLOOR, Hit, MemoryWeights, Record, RecordFilter, Span
+from doclea.memory.record import COMMITS, DOCS, MEMORIES, RELEVANCE_FLOOR, Hit, MemoryWeights, Record, RecordFilter
 from doclea.memory.scoring import Scored, score
 from doclea.memory.succession import is_decision_record
+from doclea.memory.translations import possible_originals
+from doclea.text.sentences import Span
 from doclea.text.terms import terms
 
 # The share of its relevance that a record keeps when it is not in full force. A rejection is itself an answer.
@@ -43,6 +45,11 @@ def record_test(wanted: RecordFilter) -> Callable[[Record], bool]:
     narrows_paths = bool(wanted.paths or wanted.exclude_paths)
     is_wanted_path = cache(path_filter(wanted.paths, wanted.exclude_paths))
 
+    def lies_in_paths(record: Record) -> bool:
+        if record.collection == COMMITS and record.related_files:
+            return any(map(is_wanted_path, record.related_files))
+        return record.collection != DOCS or is_wanted_path(record.path)
+
     def passes(record: Record) -> bool:
         return (
             (wanted.ids is None or record.id in wanted.ids)
@@ -50,7 +57,7 @@ def record_test(wanted: RecordFilter) -> Callable[[Record], bool]:
             and (wanted.type is None or record.type == wanted.type)
             and record.importance >= (wanted.min_importance or 0)
             and (not tags or tags.issubset(map(folded, record.tags)))
-            and (not narrows_paths or record.collection != DOCS or is_wanted_path(record.path))
+            and (not narrows_paths or lies_in_paths(record))
         )
 
     return passes
@@ -68,7 +75,9 @@ def search(
     ranked = (
         (slot, catalog.records[index.part(slot).record.id]) for slot in _best_first(index, relevance, slots, limit)
     )
-    chosen = list(islice(((slot, record) for slot, record in ranked if passes(record)), limit))
+    is_redundant = _translation_test(catalog, scored, passes)
+    kept = ((slot, record) for slot, record in ranked if passes(record) and not is_redundant(slot, record))
+    chosen = list(islice(kept, limit))
 
     chosen_slots = np.array([slot for slot, _ in chosen], np.int32)
     holds = {
@@ -85,6 +94,29 @@ def search(
         )
         for at, (slot, record) in enumerate(chosen)
     ]
+
+
+def _translation_test(
+    catalog: Catalog, scored: Scored, passes: Callable[[Record], bool]
+) -> Callable[[int, Record], bool]:
+    """A translation adds nothing to its original, unless it holds a word of the question that the original lacks."""
+
+    @cache
+    def lacking(key: str) -> list[NDArray[np.int32]] | None:
+        """The holders of each term that this file lacks. None if there is no such file for the reader."""
+        entry = catalog.entries.get(key)
+        if not entry or not entry.parts or not passes(entry.parts[0].record):
+            return None
+        slots = [catalog.index.slots.get(part.record.id, -1) for part in entry.parts]
+        return [holders for holders in scored.holders.values() if not np.isin(slots, holders).any()]
+
+    def is_redundant(slot: int, record: Record) -> bool:
+        for path in possible_originals(record.path) if record.collection == DOCS else ():
+            if (lacked := lacking(catalog.keys[record.id].removesuffix(record.path) + path)) is not None:
+                return not any(slot in holders for holders in lacked)
+        return False
+
+    return is_redundant
 
 
 def _candidates(index: PassageIndex, relevance: NDArray[np.float64], wanted: RecordFilter) -> NDArray[np.intp]:

@@ -42,6 +42,25 @@ def test_a_memory_is_stale_from_a_change_until_it_is_confirmed(project, shop):
     assert "`vat_for` removed" in project.context("what did we agree with the accountants").text
 
 
+def test_an_insight_marks_a_stale_decision_too(project, shop):
+    project.store(NOTE, title="Round down", type="decision", symbols=["vat_for"])
+    project.scan()
+    assert '"Round down" (decision)' in project.context("what are the main parts?").text
+    shop.write({"shop/billing/taxes.py": "def vat_for(cents, country):\n    return 0\n"})
+    text = project.context("what are the main parts?").text
+    assert '"Round down" (decision, stale: its code has changed)' in text
+    assert '"Round down" (decision)' not in text
+    assert "Round down" not in project.context("what are the main parts?", filters={"stale": False}).text
+
+
+def test_paths_narrow_commits_by_the_files_that_they_touched(project, shop):
+    shop.commit("Start")
+    shop.write({"web/cart.ts": "export const ROUNDING = 1;\n"})
+    shop.commit("Round prices up\n\nBecause the auditors told us to.")
+    assert "auditors told us" in project.context("why round prices", filters={"paths": "web"}).text
+    assert "auditors told us" not in project.context("why round prices", filters={"paths": "shop"}).text
+
+
 def test_an_unknown_symbol_stores_nothing(project):
     with pytest.raises(DocleaError, match="vat_for"):
         project.store(NOTE, symbols=["vat_fro"])

@@ -73,7 +73,8 @@ class CodeExcerpt:
 
     def cut(self, size: int) -> tuple[str, bool]:
         """Fenced fragments of about `size` characters at most, and whether anything is left out."""
-        if self._offered.all() and self.size <= size:
+        # Numbering a fragment and marking the cut can cost more than the lines that they save.
+        if self._offered.all() and self.size <= size + _FRAGMENT_OVERHEAD:
             return fenced("\n".join(self._lines), self._language), False
         if self._order is None:
             self._order = self._by_worth()

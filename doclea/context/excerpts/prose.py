@@ -1,10 +1,13 @@
 """Prose, cut at sentences."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Sequence, Set
 from functools import partial
 
 from doclea.text.markdown import contained
 from doclea.text.sentences import Span, cut_text, sentence_spans
+from doclea.text.terms import terms
 
 CUT_MARK = "[...]"
 # Of a longer text, only the opening and the matching passages are looked at.
@@ -12,15 +15,22 @@ _LONG_TEXT, _OPENING = 30_000, 3000
 # Only a sentence longer than this is ever cut.
 _LONG_SENTENCE = 400
 _SHORTEST_CUT = 100
+_ROW = re.compile(r"[ \t]*(?:\||[-*+] )")
+_LONG_LIST, _MAX_ROWS, _BEST_ROWS = 6, 100, 3
+# A row tells if it holds a term that only one other does, or as much in commoner ones.
+_TELLING = 0.5
 
 
 class ProseExcerpt:
-    """The best passage comes first, then the opening, then the other matches, then the rest."""
+    """A list's best rows and the best passage come first, then the opening, then the other matches, then the rest."""
 
-    def __init__(self, text: str, passages: Sequence[Span] = (), is_markdown: bool = True) -> None:
+    def __init__(
+        self, text: str, passages: Sequence[Span] = (), asked: Set[str] = frozenset(), is_markdown: bool = True
+    ) -> None:
+        """`asked` are the question's terms that the text holds."""
         self._contained = partial(contained, has_fences=is_markdown)
         self._text = text
-        self._passages = passages
+        self._passages, self._asked = passages, asked
 
     def cut(self, size: int) -> tuple[str, bool]:
         """Markdown of about `size` characters at most, and whether anything is left out."""
@@ -70,7 +80,18 @@ class ProseExcerpt:
             matches = (n for n, (start, end) in enumerate(self._passages) if sentence[0] < end and start < sentence[1])
             return min(next(matches, len(self._passages) + 1), 0.5 if sentence == sentences[0] else len(text))
 
-        return sorted(sentences, key=priority)
+        return list(dict.fromkeys([*self._best_rows(sentences), *sorted(sentences, key=priority)]))
+
+    def _best_rows(self, sentences: Sequence[Span]) -> list[Span]:
+        """The rows of a long list or table stand alone, and a passage is only some that happen to be neighbours."""
+        rows = [span for span in sentences if _ROW.match(self._text, span[0])][:_MAX_ROWS]
+        if len(rows) < _LONG_LIST or not self._asked:
+            return []
+        held = {row: self._asked & set(terms(self._text[slice(*row)][:_LONG_SENTENCE])) for row in rows}
+        holders = Counter(term for found in held.values() for term in found)
+        worth = {row: sum(1 / holders[term] for term in sorted(found)) for row, found in held.items()}
+        best = sorted(rows, key=lambda row: -worth[row])[:_BEST_ROWS]
+        return [row for row in best if worth[row] >= _TELLING]
 
 
 def _apart(spans: list[Span]) -> list[Span]:
@@ -84,10 +105,10 @@ def _apart(spans: list[Span]) -> list[Span]:
 
 
 def _joined(parts: list[str]) -> str:
-    """A mark beside a fence gets a line of its own, or the fence would stop being one."""
+    """A mark beside a fence or a row gets a line of its own, or that would stop being one."""
     text = parts[0]
     for part in parts[1:]:
-        before = "\n" if text.endswith(("```", "~~~")) else " "
-        after = "\n" if part.startswith(("```", "~~~")) else " "
+        before = "\n" if text.endswith(("```", "~~~", "|")) else " "
+        after = "\n" if part.startswith(("```", "~~~")) or _ROW.match(part) else " "
         text += f"{before}{CUT_MARK}{after}{part}"
     return text.strip()

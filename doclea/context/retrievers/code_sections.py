@@ -3,13 +3,16 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from posixpath import dirname
 
 from doclea.context.answer import CodeProvenance
 from doclea.context.candidate import Content, Section
 from doclea.context.excerpts.code import CodeExcerpt
+from doclea.context.excerpts.lists import cut_list
 from doclea.context.excerpts.prose import ProseExcerpt
 from doclea.graph.code.graph import CodeGraph, Link, Node
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS, EdgeKind, Symbol
+from doclea.graph.code.store.units import FILE
 from doclea.text.markdown import code_span, contained, counted, one_line
 from doclea.text.terms import terms
 
@@ -20,6 +23,7 @@ _OUTLINE_MEMBERS = 24
 # A few stray lines say less than a pointer with the docstring's first sentence.
 _POINTER_BELOW = 200
 _SUMMARY_CHARACTERS = 140
+_MANY_VARIANTS = 3
 # Room for a signature and a line that a call or a stack frame points at.
 _AROUND_A_LINE = 450
 
@@ -94,19 +98,10 @@ def answer_content(node: Node, title: str, lines: Sequence[str]) -> Content:
     size = sum(len(line) + 1 for line in lines)
 
     def cut(room: int) -> Section:
-        kept = lines_within(lines, room)
-        body = "\n".join([*kept, "[...]"] if len(kept) < len(lines) else kept)
-        return Section(one_line(title), lead=place(node), body=body, is_cut=len(kept) < len(lines))
+        body, is_cut = cut_list(lines, room)
+        return Section(one_line(title), lead=place(node), body=body, is_cut=is_cut)
 
     return Content(size, cut, least=size)
-
-
-def lines_within(lines: Sequence[str], room: int) -> Sequence[str]:
-    for count, line in enumerate(lines):
-        room -= len(line) + 1
-        if room < 0:
-            return lines[:count]
-    return lines
 
 
 def place(node: Node) -> str:
@@ -129,7 +124,17 @@ def _connections(graph: CodeGraph, node: Node) -> list[str]:
         lists["Called by"] = f"{lists['Called by']}; also {doubt}" if lists["Called by"] else f"none known; {doubt}"
     if any(link.kind != "references" for link in incoming):
         del lists["Referenced by"]
-    return [f"{label}: {names}" for label, names in lists.items() if names]
+    return [*(f"{label}: {names}" for label, names in lists.items() if names), *_variants(graph, node)]
+
+
+def _variants(graph: CodeGraph, node: Node) -> list[str]:
+    """Search offers only a few of a name that a whole folder of files defines."""
+    if not node.is_symbol or not graph.is_file(graph.parents[node.index]):
+        return []
+    named, folder = graph.named(node.symbol.name), dirname(node.path)
+    files = set(graph.file_of[named[graph.kinds[graph.parents[named]] == FILE]].tolist())
+    others = sum(dirname(graph.files[file].path) == folder for file in files) - 1
+    return [f"Also defined in {others:,} other files of its folder."] if others >= _MANY_VARIANTS else []
 
 
 def _names(graph: CodeGraph, node: Node, links: Sequence[Link]) -> str:

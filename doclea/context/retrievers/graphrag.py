@@ -5,10 +5,15 @@ from functools import partial
 
 from doclea.context.answer import GraphProvenance
 from doclea.context.candidate import Candidate, Content, Section
-from doclea.context.retrievers.code_sections import lines_within
+from doclea.context.excerpts.lists import cut_list
+from doclea.context.retrievers.kag import allowed_paths
+from doclea.context.retrievers.rag import checked, record_filter
 from doclea.context.view import View
 from doclea.graph.code.graph import Node
-from doclea.graph.entities import Insight
+from doclea.graph.entities import Insight, Scope
+from doclea.memory.record import Hit, Record
+from doclea.memory.search import record_test
+from doclea.requests import Filters
 from doclea.text.markdown import one_line
 
 # An insight is a few lines, and half of one is not worth its heading.
@@ -16,7 +21,7 @@ _LEAST_INSIGHT = 500
 
 
 def retrieve_insights(
-    view: View, query: str, code: Sequence[tuple[Node, float]], records: Sequence[tuple[str, float]]
+    view: View, query: str, filters: Filters, code: Sequence[tuple[Node, float]], records: Sequence[tuple[str, float]]
 ) -> list[Candidate]:
     nodes = [(node.index, relevance) for node, relevance in code]
     return [
@@ -38,17 +43,27 @@ def retrieve_insights(
             terms=frozenset(insight.matched_terms),
             why="the entity graph connects it to the question",
         )
-        for insight in view.entities.insights(query, view.graph, view.library.records(), nodes, records)
+        for insight in view.entities.insights(query, view.graph, _scope(view, filters), nodes, records)
     ]
+
+
+def _scope(view: View, filters: Filters) -> Scope:
+    passes = record_test(record_filter(filters, view))
+
+    def is_stale(record: Record) -> bool:
+        return checked(view, Hit(record, 0.0)).is_stale
+
+    def wants(record: Record) -> bool:
+        return passes(record) and (filters.stale is None or is_stale(record) == filters.stale)
+
+    return Scope(view.library.records(), wants, allowed_paths(view.graph, filters) or (lambda path: True), is_stale)
 
 
 def _content(insight: Insight) -> Content:
     details = f"Entity: {insight.entity_id} ({insight.entity_type}) | Relationships: {insight.relationship_count}"
 
     def cut(size: int) -> Section:
-        kept = lines_within(insight.lines, size) or insight.lines[:1]
-        is_cut = len(kept) < len(insight.lines)
-        body = "\n".join([*kept, "[...]"] if is_cut else kept)
+        body, is_cut = cut_list(insight.lines, size, least=1)
         return Section(one_line(insight.title), body=body, details=one_line(details, 400), is_cut=is_cut)
 
     return Content(sum(len(line) + 1 for line in insight.lines), cut, least=_LEAST_INSIGHT)

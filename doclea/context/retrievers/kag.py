@@ -1,42 +1,33 @@
 """Code, by search and by the graph."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from posixpath import splitext
 
 from doclea.context.candidate import Candidate
 from doclea.context.retrievers.code_sections import answer_content, code_content, code_provenance, is_outlined, title_of
+from doclea.context.retrievers.leads import Aim, Lead, beside_an_answer, beside_memories
 from doclea.context.view import View
 from doclea.context.weights import Weights
 from doclea.embeddings.models import Vector
 from doclea.errors import DocleaError
 from doclea.files.filters import path_filter
+from doclea.files.roles import Role
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.languages import language_named, language_of
 from doclea.graph.code.relations import GraphAnswer, answer_question
+from doclea.graph.code.search.framing import without_framing
 from doclea.graph.code.search.question import Question
-from doclea.graph.code.search.ranking import CodeHit, rank
+from doclea.graph.code.search.ranking import CodeHit, rank, variant_of
 from doclea.graph.code.search.signals import Pool, gather
 from doclea.memory.record import RELEVANCE_FLOOR
 from doclea.requests import Filters
 
-# The graph's answer lists them all; this many are also shown, each around the line that makes the link.
-_RELATED_SHOWN = 3
 _RELATED_APPETITE = 0.2
-# Once the graph has answered, what merely shares the question's words matters this much.
-_BESIDE_AN_ANSWER = 0.29
-_SURE_LEAD, _BESIDE_A_SURE_LEAD = 0.6, 0.8
-_NAMED = {"definition", "exact_name", "frame", "message", "file_named"}
+# Of one name defined all over a folder, this many are quoted, and in part.
+_VARIANTS_QUOTED, _VARIANT_APPETITE = 2, 0.4
 _PROSE_LANGUAGES = {"markdown", "md", "restructuredtext", "rst", "text"}
-
-
-@dataclass(frozen=True)
-class Lead:
-    """Code that something other than the search points at."""
-
-    relevance: float
-    why: str
 
 
 def allowed_paths(graph: CodeGraph, filters: Filters) -> Callable[[str], bool] | None:
@@ -59,15 +50,21 @@ def allowed_paths(graph: CodeGraph, filters: Filters) -> Callable[[str], bool] |
 
 
 def code_pool(view: View, question: Question, vector: Vector | None, filters: Filters) -> Pool:
-    graph = view.graph
+    graph, question = view.graph, without_framing(question, {*view.entities.own_names, view.root.name.lower()})
     cosines, communities = view.code_vectors.similarities(graph, vector), view.entities.communities_of_files(graph)
     return gather(graph, view.postings, view.lines, question, cosines, communities, allowed_paths(graph, filters))
 
 
 def retrieve_code(
-    view: View, question: Question, vector: Vector | None, filters: Filters, weights: Weights, leads: Mapping[int, Lead]
+    view: View,
+    question: Question,
+    aim: Aim,
+    vector: Vector | None,
+    filters: Filters,
+    weights: Weights,
+    anchored: Mapping[int, Lead],
 ) -> list[tuple[Node, Candidate]]:
-    """Best first."""
+    """Best first. `anchored` is the code that the matching memories are about."""
     graph = view.graph
     if not len(graph):
         return []
@@ -76,27 +73,16 @@ def retrieve_code(
     ranked = rank(graph, pool, weights.report if question.is_report else weights.code, question.is_report)
     answer = None if question.is_report else answer_question(graph, view.lines, question.text, allowed)
     if answer:
-        leads = _leads_of(answer)
-    factor = _BESIDE_AN_ANSWER if answer else _beside_leads(question, ranked, leads)
-    hits = {hit.node.index: replace(hit, relevance=hit.relevance * factor) for hit in ranked}
+        found, leads = beside_an_answer(ranked, answer)
+    else:
+        found, leads = beside_memories(graph, question, aim, ranked, anchored)
 
-    reasons = {}
+    hits, reasons = {hit.node.index: hit for hit in found}, {}
     for index, lead in leads.items():
         hit = hits.get(index) or CodeHit(graph.node(index), 0.0, frozenset(), {})
         if lead.relevance > hit.relevance and allowed(hit.node.path):
             hits[index], reasons[index] = replace(hit, relevance=lead.relevance), lead.why
     return _candidates(view, question, pool, sorted(hits.values(), key=lambda hit: -hit.relevance), reasons, answer)
-
-
-def _beside_leads(question: Question, ranked: Sequence[CodeHit], leads: Mapping[int, Lead]) -> float:
-    """What the search's hits keep of their relevance.
-
-    Someone has said which code a well-matching memory is about, and only a name in the question is surer than that.
-    """
-    best = max((lead.relevance for lead in leads.values()), default=0.0)
-    if best < _SURE_LEAD or not ranked or question.roles or any(hit.signals.keys() & _NAMED for hit in ranked):
-        return 1.0
-    return min(1.0, _BESIDE_A_SURE_LEAD * best / ranked[0].relevance)
 
 
 def _candidates(
@@ -112,6 +98,7 @@ def _candidates(
     focus = {index: _lines_that_link(graph, index, answer) for index in reasons} if answer else pool.mentions.lines
     candidates = []
     shown: list[Node] = []
+    appetites = {} if question.is_report else _appetites(hits)
     for hit in hits:
         node = hit.node
         is_answer = answer is not None and node.index == answer.subject
@@ -120,7 +107,7 @@ def _candidates(
             continue
         is_repeat = any(_repeats(node, other) for other in shown)
         inside = [other.symbol for other in shown if _holds(node, other)]
-        appetite = _RELATED_APPETITE if answer else 1.0
+        appetite = _RELATED_APPETITE if answer else appetites.get(node.index, 1.0)
         is_asked_for = question.is_name and not shown
         content = partial(
             code_content, graph, node, lines, pool.importance, focus.get(node.index, ()), inside, appetite, is_asked_for
@@ -145,10 +132,21 @@ def _candidates(
     return candidates
 
 
-def _leads_of(answer: GraphAnswer) -> dict[int, Lead]:
-    related: Sequence[int] = answer.related[:_RELATED_SHOWN]
-    leads = {node: Lead(1 - 0.05 * place, "the call graph leads to it") for place, node in enumerate(related)}
-    return leads | {answer.subject: Lead(0.9, "the question is about its place in the call graph")}
+def _appetites(hits: Sequence[CodeHit]) -> dict[int, float]:
+    """For the hits that are worth less room than their relevance says. With none, a hit gets a pointer."""
+    has_source = any(hit.node.role == Role.SOURCE and hit.relevance >= RELEVANCE_FLOOR for hit in hits)
+    variants: dict[tuple[str, str], dict[str, None]] = {}
+    for hit in hits:
+        variants.setdefault(variant_of(hit.node), {})[hit.node.path] = None
+    appetites = {}
+    for hit in hits:
+        node, files = hit.node, list(variants[variant_of(hit.node)])
+        # A test that nobody asked for says the question's words again and again, and explains nothing.
+        if has_source and node.role == Role.TEST and hit.signals.get("aside", 0) < 0 and not hit.is_named:
+            appetites[node.index] = 0.0
+        elif node.is_symbol and len(files) > _VARIANTS_QUOTED:
+            appetites[node.index] = _VARIANT_APPETITE * (node.path in files[:_VARIANTS_QUOTED])
+    return appetites
 
 
 def _lines_that_link(graph: CodeGraph, index: int, answer: GraphAnswer) -> set[int]:

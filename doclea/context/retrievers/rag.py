@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from doclea.context.answer import MemoryProvenance
-from doclea.context.candidate import Candidate, Content, Section
-from doclea.context.excerpts.prose import ProseExcerpt
-from doclea.context.retrievers.kag import Lead
+from doclea.context.candidate import Candidate
+from doclea.context.retrievers.leads import Lead
+from doclea.context.retrievers.record_sections import record_content
 from doclea.context.view import View
 from doclea.embeddings.models import Vector
 from doclea.errors import DocleaError
@@ -17,7 +17,6 @@ from doclea.graph.code.graph import Node
 from doclea.memory.record import COMMITS, DOCS, MEMORIES, RELEVANCE_FLOOR, Hit, MemoryWeights, Record, RecordFilter
 from doclea.memory.search import record_test
 from doclea.requests import Filters
-from doclea.text.markdown import code_span, contained, one_line
 
 # Below this a record has nothing to do with the question, and is not worth a line of evidence.
 _CONSIDERED_FROM = 0.02
@@ -26,9 +25,7 @@ _TIE_STRENGTH = 0.85
 # Only code this relevant brings its memories and commits.
 _STRONG_CODE = 0.6
 _TIED_SYMBOLS = 3
-# Someone chose to write a memory, so a short one is shown whole; a document gets at least its best sentences.
-_LEAST_MEMORY, _LEAST_DOCUMENT = 700, 200
-_DOCUMENT_APPETITE = 0.6
+# Each further section of a manual counts this much of the one before.
 _FURTHER_DOCUMENT = 0.8
 _ASKS_WHY = re.compile(r"\b(why|how come|reasons?|rationale|history of|who (added|wrote|changed)|when was)\b", re.I)
 
@@ -142,7 +139,7 @@ def record_candidates(found: Sequence[Found], records: Mapping[str, Record]) -> 
                 source="rag",
                 relevance=hit.relevance,
                 provenance=memory_provenance(each),
-                content=partial(_content, each, records),
+                content=partial(record_content, hit, each.anchors, records),
                 group=record.id,
                 terms=frozenset(hit.matched_terms),
                 signals=hit.signals,
@@ -174,64 +171,3 @@ def memory_provenance(found: Found) -> MemoryProvenance:
 
 def _names(record: Record) -> tuple[str, str]:
     return record.id, record.path
-
-
-def _content(found: Found, records: Mapping[str, Record]) -> Content:
-    record = found.hit.record
-    # A commit's subject is already its heading.
-    text = record.content.removeprefix(record.title) if record.collection == COMMITS else record.content
-    skipped = len(record.content) - len(text)
-    passages = [(max(0, start - skipped), end - skipped) for start, end in found.hit.passages]
-    excerpt = ProseExcerpt(text, passages, is_markdown=not record.path.endswith((".rst", ".txt")))
-    is_memory = record.collection == MEMORIES
-    kind = record.type if is_memory or record.type != "note" else record.collection
-    frame = Section(
-        title=one_line(" > ".join(record.headings[-2:]) if record.type == "note" and record.headings else record.title),
-        label=one_line(f"{kind}, {record.status}" if record.status not in (None, "accepted") else kind),
-        warning=_warning(found, records),
-        footer=one_line(" | ".join(_origin(record)), 400),
-        details=one_line(" | ".join(_details(record)), 1000),
-    )
-
-    def cut(size: int) -> Section:
-        body, is_cut = excerpt.cut(size)
-        lead = "" if body else contained(excerpt.first_line(160))
-        return replace(frame, lead=lead, body=body, is_cut=is_cut)
-
-    if is_memory or record.type == "decision":
-        return Content(len(text.strip()), cut, least=_LEAST_MEMORY)
-    return Content(len(text.strip()), cut, _DOCUMENT_APPETITE, _LEAST_DOCUMENT)
-
-
-def _warning(found: Found, records: Mapping[str, Record]) -> str:
-    record, warnings = found.hit.record, []
-    for verb, names in (("Superseded", record.superseded_by), ("Amended", record.amended_by)):
-        if names:
-            later = (f"{records[name].title} ({name})" if name in records else name for name in names[:3])
-            warnings.append(one_line(f"{verb} by {', '.join(later)}.", 300))
-    if stale := [f"{code_span(s.anchor.symbol)} {s.status}" for s in found.anchors if s.status != "fresh"]:
-        warnings.append(f"Stale: the code has changed since this was written ({', '.join(stale[:3])}).")
-    return " ".join(warnings)
-
-
-def _origin(record: Record) -> list[str]:
-    if record.collection == MEMORIES:
-        tags = [f"Tags: {', '.join(record.tags[:8])}"] if record.tags else []
-        collection = "personal memories" if record.scope == "personal" else MEMORIES
-        return [*tags, f"Importance: {record.importance:.0%}", f"{collection}: {record.id}"]
-    if record.collection == COMMITS:
-        return [f"{COMMITS}: {record.commit[:10]}", record.created[:10]]
-    return [f"{record.collection}: {record.path}:{record.start_line}-{record.end_line}"]
-
-
-def _details(record: Record) -> list[str]:
-    details = {
-        "Files": ", ".join(record.related_files[:10]),
-        "Symbols": ", ".join(anchor.symbol for anchor in record.anchors),
-        "Status": record.status,
-        "Supersedes": ", ".join(record.supersedes),
-        "Created": record.created,
-        "Updated": record.updated,
-        "Path": record.path if record.collection == MEMORIES else "",
-    }
-    return [f"{name}: {value}" for name, value in details.items() if value]

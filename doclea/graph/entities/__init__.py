@@ -4,6 +4,7 @@ from doclea.graph.entities.breadth import is_broad
 from doclea.graph.entities.build import build_entities
 from doclea.graph.entities.entity_graph import EntityGraph
 from doclea.graph.entities.model import CommunityLink, CommunityView, Insight, Member, Overview
+from doclea.graph.entities.scope import Scope
 
 __all__ = [
     "CommunityLink",
@@ -12,6 +13,7 @@ __all__ = [
     "Insight",
     "Member",
     "Overview",
+    "Scope",
     "build_entities",
     "is_broad",
 ]

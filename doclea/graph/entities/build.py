@@ -45,7 +45,7 @@ def build_entities(graph: CodeGraph, records: Mapping[str, Record]) -> EntityGra
         (r for r in records.values() if is_decision(r) and weight_of(r)), key=lambda r: (-weight_of(r), r.id)
     )
     readme = _readme(records)
-    names = _own_names(network, readme[0] if readme else None)
+    names = _own_names(network, readme)
     atlas = Atlas(
         entity_count=len(network.graph),
         communities=profile_communities(graph, records, network, groups, record_homes),
@@ -111,12 +111,12 @@ def _readme(records: Mapping[str, Record]) -> list[Record]:
     return sorted(sections, key=lambda record: (record.path, record.start_line))[:_README_SECTIONS]
 
 
-def _own_names(network: Network, readme: Record | None) -> list[str]:
+def _own_names(network: Network, readme: Sequence[Record]) -> list[str]:
     """The folders that hold nearly all the code, and the README's heading if it is one word."""
     folders: Counter[str] = Counter()
     for path in network.modules:
         folders.update(dict.fromkeys(path.lower().split("/")[:-1], round(network.weight(path))))
     whole = sum(map(network.weight, network.modules))
     names = [folder for folder, weight in folders.items() if weight >= _NEARLY_ALL * whole]
-    heading = WORD.findall((readme.headings or (readme.title,))[0].lower()) if readme else []
+    heading = WORD.findall(next((section.headings[0] for section in readme[:2] if section.headings), "").lower())
     return sorted({*names, *heading * (len(heading) == 1)})

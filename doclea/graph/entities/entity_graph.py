@@ -1,6 +1,6 @@
 """The built entity graph: quick to load and to ask, with no need of the libraries that built it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
@@ -20,8 +20,8 @@ from doclea.graph.entities.model import (
     entity_key,
 )
 from doclea.graph.entities.present import Present
+from doclea.graph.entities.scope import Scope
 from doclea.graph.entities.selection import broad_insights, specific_insights
-from doclea.memory.record import Record
 from doclea.text.terms import terms
 
 _FORMAT = b"doclea entities 1\n"
@@ -58,6 +58,11 @@ class EntityGraph:
     def community_count(self) -> int:
         return len(self._atlas.communities)
 
+    @property
+    def own_names(self) -> Sequence[str]:
+        """What the project calls itself, in lower case."""
+        return self._atlas.names
+
     def communities_of_files(self, graph: CodeGraph) -> Nodes:
         """For each file of the graph, the number of its community counted from 1, or 0."""
         known = self._file_communities
@@ -74,7 +79,7 @@ class EntityGraph:
         self,
         query: str,
         graph: CodeGraph,
-        records: Mapping[str, Record],
+        scope: Scope,
         code_hits: Sequence[tuple[int, float]],
         memory_hits: Sequence[tuple[str, float]],
     ) -> list[Insight]:
@@ -83,9 +88,9 @@ class EntityGraph:
         if present is None or present.graph is not graph:
             present = self._present = Present(self._atlas, graph)
         if self.is_broad(query):
-            found = broad_insights(present, records)
+            found = broad_insights(present, scope)
         else:
-            found = specific_insights(present, records, query, code_hits, memory_hits)
+            found = specific_insights(present, scope, query, code_hits, memory_hits)
         asked = set(terms(query[:_MATCHED_CHARACTERS]))
         insights = (
             replace(insight, matched_terms=asked.intersection(terms(" ".join([insight.title, *insight.lines]))))

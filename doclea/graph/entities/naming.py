@@ -56,6 +56,12 @@ def listed(parts: Sequence[Sequence[str]]) -> str:
     return ", ".join(names) + (f" (in {short_path(outer)})" if outer else "")
 
 
+def short_names(paths: Sequence[str]) -> list[str]:
+    """Without the folder that they share."""
+    outer = _outer(paths)
+    return [_below(outer, path) for path in paths]
+
+
 def _outer(places: Sequence[str]) -> str:
     return commonpath([dirname(place.removesuffix("/")) for place in places])
 
@@ -118,14 +124,18 @@ def described(node: Node) -> str:
     *folders, file = node.path.split("/")
     name = f"{folders[-1]}/" if folders and describes_folder(node.path) else file
     name = node.label if node.is_symbol else name
-    return f"{code_span(name)}: {sentence}" if (sentence := first_sentence(node.symbol.doc)) else ""
+    sentence = first_sentence(node.symbol.doc)
+    if sentence.startswith(f"{name} "):
+        return code_span(name) + sentence.removeprefix(name)
+    return f"{code_span(name)}: {sentence}" if sentence else ""
 
 
-def record_name(record: Record) -> str:
-    title = f'"{plain(one_line(record.title or record.content, 90))}"'
+def record_name(record: Record, is_stale: bool) -> str:
     if record.collection == COMMITS:
-        return f"{title} (commit {record.commit[:7]})"
-    if record.collection == MEMORIES:
-        return f"{title} ({record.type})"
-    where = one_line(record.path) if record.collection == DOCS else one_line(record.collection)
-    return f"{title} ({where}{f':{record.start_line}' if record.collection == DOCS and record.start_line > 3 else ''})"
+        origin = f"commit {record.commit[:7]}"
+    elif record.collection == DOCS:
+        origin = one_line(record.path) + f":{record.start_line}" * (record.start_line > 3)
+    else:
+        origin = record.type if record.collection == MEMORIES else one_line(record.collection)
+    mark = ", stale: its code has changed" if is_stale else ""
+    return f'"{plain(one_line(record.title or record.content, 90))}" ({origin}{mark})'

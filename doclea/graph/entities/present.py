@@ -1,10 +1,11 @@
 """The built entity graph as far as it still holds for the code and the records of this moment."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from doclea.graph.code.graph import CodeGraph, Node
+from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS
 from doclea.graph.entities.extraction import (
     Extractor,
     folder_of,
@@ -13,18 +14,19 @@ from doclea.graph.entities.extraction import (
     package_spellings,
     packages_of,
     topic_key,
-    weight_of,
 )
 from doclea.graph.entities.model import Atlas, Community, Reference, Topic
 from doclea.graph.entities.naming import title_of
+from doclea.graph.entities.scope import Scope
 from doclea.memory.record import Record
 from doclea.text.markdown import one_line
 
 _REMEMBERED_RECORDS = 2000
+_SYMBOLS_WEIGHED = 30
 
 
 class Present:
-    """Made for one pair of a code graph and an atlas, and given each question's records."""
+    """Made for one pair of a code graph and an atlas, and given each question's scope."""
 
     def __init__(self, atlas: Atlas, graph: CodeGraph) -> None:
         self.atlas = atlas
@@ -42,6 +44,19 @@ class Present:
                 found[label_of(entity)] = None
         return list(found)
 
+    def main_symbols(self, path: str, limit: int) -> list[str]:
+        """What other files use most of a module, its tests among them. A method counts for its owner."""
+        graph, nodes = self.graph, self.graph.nodes_in(path)
+        rows = graph.edges_into(nodes)
+        rows = rows[graph.file_of[graph.edges.source[rows]] != graph.file_of[nodes.start]]
+        uses: Counter[str] = Counter()
+        for index, count in Counter(graph.edges.target[rows].tolist()).most_common(_SYMBOLS_WEIGHED):
+            node = graph.node(index)
+            if node.kind in (*CALLABLE_KINDS, *TYPE_KINDS):
+                is_member = node.kind in ("method", "constructor")
+                uses[(is_member and node.label.rpartition(".")[0]) or node.label] += count
+        return [label for label, _ in uses.most_common(limit)]
+
     def importers(self, package: str) -> list[str]:
         if package not in self._importers:
             known = self.atlas.importers.get(package, ())
@@ -52,12 +67,13 @@ class Present:
         """A module that is newer than the build is taken to belong with its folder."""
         return self._homes.get(path, self._homes.get(folder_of(path)))
 
-    def title(self, community: Community, records: Mapping[str, Record]) -> str:
-        """Empty if nothing is left of the community."""
+    def title(self, community: Community, scope: Scope) -> str:
+        """Empty if nothing is left of the community, or nothing in the scope."""
         if not community.modules:
             topics = (self.atlas.topics[key] for key in community.topics)
-            return one_line(", ".join([topic.name for topic in topics if any(self.users(topic, records))][:3]))
-        return title_of(places) if (places := self.places(community)) else ""
+            return one_line(", ".join([topic.name for topic in topics if any(self.users(topic, scope))][:3]))
+        places = self.places(community)
+        return title_of(places) if places and any(map(scope.allows, community.modules)) else ""
 
     def places(self, community: Community) -> list[str]:
         exists = self.graph.file_numbers.__contains__
@@ -79,31 +95,23 @@ class Present:
         by_tag = next((topic.community for topic in tagged if topic and topic.community >= 0), None)
         return self.atlas.record_communities.get(record.id, by_tag)
 
-    def holding(self, references: Iterable[Reference], records: Mapping[str, Record]) -> Iterator[tuple[Record, str]]:
+    def holding(self, references: Iterable[Reference], scope: Scope) -> Iterator[tuple[Record, str]]:
         """The records that are still there and still mention the entity."""
         for reference in references:
-            record = records.get(reference.record)
-            if (
-                record
-                and weight_of(record)
-                and (record.version == reference.version or reference.entity in self.mentions(record))
-            ):
+            record = scope.record(reference.record)
+            if record and (record.version == reference.version or reference.entity in self.mentions(record)):
                 yield record, reference.entity
 
-    def users(self, topic: Topic, records: Mapping[str, Record]) -> Iterator[Record]:
+    def users(self, topic: Topic, scope: Scope) -> Iterator[Record]:
         for reference in topic.references:
-            record = records.get(reference.record)
-            if record and weight_of(record) and (record.version == reference.version or topic.name in record.tags):
+            record = scope.record(reference.record)
+            if record and (record.version == reference.version or topic.name in record.tags):
                 yield record
 
-    def residents(self, number: int, records: Mapping[str, Record]) -> Iterator[Record]:
+    def residents(self, number: int, scope: Scope) -> Iterator[Record]:
         for reference in self.atlas.communities[number].references:
-            record = records.get(reference.record)
-            if (
-                record
-                and weight_of(record)
-                and (record.version == reference.version or self.record_home(record) == number)
-            ):
+            record = scope.record(reference.record)
+            if record and (record.version == reference.version or self.record_home(record) == number):
                 yield record
 
     @cached_property

@@ -1,16 +1,20 @@
 """Reports on a community, and on the project as a whole."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
-from doclea.graph.entities.extraction import is_decision, is_reasoning, weight_of
+from doclea.graph.code.relations.subjects import some
+from doclea.graph.entities.extraction import is_decision, is_reasoning
 from doclea.graph.entities.model import Community, Insight, Neighbour, entity_key
-from doclea.graph.entities.naming import described, listed, record_name, self_description, short_title
+from doclea.graph.entities.naming import described, listed, self_description, short_names, short_title
 from doclea.graph.entities.present import Present
+from doclea.graph.entities.scope import Scope
 from doclea.memory.record import COMMITS, Record
 from doclea.text.markdown import code_span, counted
 
 _SYMBOLS = 5
+_MODULES, _SYMBOLS_OF_A_MODULE = 6, 2
 _RECORDS = 3
 _NEIGHBOURS = 2
 _PACKAGES = 5
@@ -22,33 +26,27 @@ _MAIN_SHARE = 0.05
 
 
 def community_report(
-    present: Present, records: Mapping[str, Record], number: int, relevance: float, hits: Sequence[Record] | None = None
+    present: Present, scope: Scope, number: int, relevance: float, hits: Sequence[Record] | None = None
 ) -> Insight | None:
     """With `hits`, the records that a specific question found here, it is short and puts those first."""
-    community, graph = present.atlas.communities[number], present.graph
-    if not (title := present.title(community, records)):
+    community = present.atlas.communities[number]
+    if not (title := present.title(community, scope)):
         return None
     is_brief = hits is not None
-    residents = list(present.residents(number, records))
+    residents = list(present.residents(number, scope))
     reasons = [*(hits or ()), *filter(is_reasoning, residents)]
     if not reasons and (not is_brief or not community.modules):
         reasons = [record for record in residents if record.collection != COMMITS][:2]
     cited = list({record.id: record for record in reasons}.values())[:_RECORDS]
 
-    lines = []
-    if modules := sum(path in graph.file_numbers for path in community.modules):
-        nodes = filter(None, map(present.node, community.described_by[: 1 if is_brief else 2]))
-        about = list(dict.fromkeys(filter(None, map(described, nodes))))
-        central = ", ".join(map(code_span, present.labels(community.symbols, _SYMBOLS)))
-        lines += [f"{counted(modules, 'module')}{f', built around {central}' if central else ''}.", *about[:1]]
-        lines += records_line(cited)
-        lines += _neighbour_line(present, "Uses", community.uses)
-        lines += _neighbour_line(present, "Used by", community.used_by)
-        if not is_brief:
-            lines += about[1:]
-            lines += packages_line(_packages(present, [community]))
-    else:
-        lines += records_line(cited)
+    lines = records_line(scope, cited)
+    lines += _neighbour_line(present, "Uses", community.uses)
+    lines += _neighbour_line(present, "Used by", community.used_by)
+    # Beside the code that was asked for, a part's mere contents are no news.
+    if community.modules and (lines or not is_brief):
+        contents, *about = _description(present, community, is_brief)
+        lines = [contents, *about[:1], *lines, *about[1:]]
+        lines += [] if is_brief else packages_line(_packages(present, [community]))
     if not lines:
         return None
     return Insight(
@@ -65,19 +63,35 @@ def community_report(
     )
 
 
-def project_report(present: Present, records: Mapping[str, Record], relevance: float) -> Insight | None:
+def _description(present: Present, community: Community, is_brief: bool) -> list[str]:
+    """Its contents, and then what its docstrings say. A symbol's docstring says little of a whole part."""
+    modules = [path for path in community.modules if path in present.graph.file_numbers]
+    nodes = list(filter(None, map(present.node, community.described_by[: 1 if is_brief else 2])))
+    about = dict.fromkeys(filter(None, (described(node) for node in nodes if not (is_brief and node.is_symbol))))
+    if is_brief or len(modules) == 1 or any(not node.is_symbol for node in nodes):
+        central = ", ".join(map(code_span, present.labels(community.symbols, _SYMBOLS)))
+        return [f"{counted(len(modules), 'module')}{f', built around {central}' if central else ''}.", *about]
+    # No module says what it is for, so their names and what they offer must.
+    main = modules[:_MODULES]
+    offers = (", ".join(map(code_span, present.main_symbols(path, _SYMBOLS_OF_A_MODULE))) for path in main)
+    names = [f"{name} ({offer})" if offer else name for name, offer in zip(short_names(main), offers, strict=True)]
+    return [f"{counted(len(modules), 'module')}: {some(names, _MODULES, len(modules))}.", *about]
+
+
+def project_report(present: Present, scope: Scope, relevance: float) -> Insight | None:
     atlas = present.atlas
     parts = [community for community in atlas.communities if community.modules]
+    parts = [part for part in parts if any(map(scope.allows, part.modules))]
     main = [places for part in parts[:_PARTS_NAMED] if part.share >= MINOR_SHARE and (places := present.places(part))]
-    decisions = [record for id in atlas.decisions if (record := records.get(id)) and weight_of(record)][:_RECORDS]
-    readme = records.get(atlas.readme)
+    decisions = list(islice(filter(None, map(scope.record, atlas.decisions)), _RECORDS))
+    readme = scope.records.get(atlas.readme)
 
     lines = [sentence] if readme and (sentence := self_description(readme.content, atlas.names)) else []
     if len(main) > 1:
         rest = f", and {counted(len(parts) - len(main), 'smaller one')}" if len(parts) > len(main) else ""
         lines.append(f"Its parts, the main ones first: {listed(main)}{rest}.".replace("etc..", "etc."))
     lines += packages_line(_packages(present, [part for part in parts if part.share >= _MAIN_SHARE]))
-    lines += records_line(decisions)
+    lines += records_line(scope, decisions)
     if not lines:
         return None
     return Insight(
@@ -93,9 +107,9 @@ def project_report(present: Present, records: Mapping[str, Record], relevance: f
     )
 
 
-def records_line(records: Sequence[Record]) -> list[str]:
+def records_line(scope: Scope, records: Sequence[Record]) -> list[str]:
     label = "Decisions" if all(map(is_decision, records)) else "Written about in"
-    return [f"{label}: {'; '.join(map(record_name, records))}."] if records else []
+    return [f"{label}: {scope.cite(records)}."] if records else []
 
 
 def packages_line(packages: Iterable[str]) -> list[str]:

@@ -1,16 +1,17 @@
 """Choosing the insights that a question gets."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
 from doclea.files.roles import Role
 from doclea.graph.code.graph import Node
-from doclea.graph.entities.extraction import is_decision, is_reasoning, weight_of
+from doclea.graph.entities.extraction import is_decision, is_reasoning
 from doclea.graph.entities.model import Insight, entity_key
 from doclea.graph.entities.neighbourhood import dependency_insight, module_insight, topic_insight
 from doclea.graph.entities.present import Present
 from doclea.graph.entities.reports import MINOR_SHARE, community_report, project_report
+from doclea.graph.entities.scope import Scope
 from doclea.memory.record import RELEVANCE_FLOOR, Record
 from doclea.text.terms import terms
 
@@ -30,8 +31,8 @@ _ABOUT_PACKAGES = re.compile(
 )
 
 
-def broad_insights(present: Present, records: Mapping[str, Record]) -> Iterator[Insight | None]:
-    yield project_report(present, records, _BROAD + _BROAD_STEP)
+def broad_insights(present: Present, scope: Scope) -> Iterator[Insight | None]:
+    yield project_report(present, scope, _BROAD + _BROAD_STEP)
     communities = present.atlas.communities
     has_code = bool(communities and communities[0].modules)
     # Beside code, a theme is a part of the project only if decisions were taken on it.
@@ -40,28 +41,28 @@ def broad_insights(present: Present, records: Mapping[str, Record]) -> Iterator[
         for number, community in enumerate(communities[: 20 * _BROAD_REPORTS])
         if not (has_code and number)
         or community.share >= MINOR_SHARE
-        or sum(map(is_decision, present.residents(number, records))) > 1
+        or sum(map(is_decision, present.residents(number, scope))) > 1
     )
     for rank, number in enumerate(islice(main, _BROAD_REPORTS)):
-        yield community_report(present, records, number, _BROAD - rank * _BROAD_STEP)
+        yield community_report(present, scope, number, _BROAD - rank * _BROAD_STEP)
 
 
 def specific_insights(
     present: Present,
-    records: Mapping[str, Record],
+    scope: Scope,
     query: str,
     code_hits: Sequence[tuple[int, float]],
     memory_hits: Sequence[tuple[str, float]],
 ) -> Iterator[Insight | None]:
-    found = [(records[id], relevance) for id, relevance in memory_hits if id in records and weight_of(records[id])]
-    foci = _foci(present, code_hits, found[:_MEMORY_HITS])
+    found = [(record, relevance) for id, relevance in memory_hits if (record := scope.record(id))]
+    foci = _foci(present, scope, code_hits, found[:_MEMORY_HITS])
     told = {record.id for record, _ in found}
     query = query[:_QUERY_CHARACTERS]
 
     for package in _packages_asked(present, query, foci, found):
-        yield dependency_insight(present, records, package, _DEPENDENCY)
+        yield dependency_insight(present, scope, package, _DEPENDENCY)
     for rank, (nodes, relevance) in enumerate(foci):
-        if insight := module_insight(present, records, nodes, _above_floor(_NEIGHBOURHOOD, relevance), told, rank > 0):
+        if insight := module_insight(present, scope, nodes, _above_floor(_NEIGHBOURHOOD, relevance), told, rank > 0):
             told.update(insight.source_memory_ids)
             yield insight
 
@@ -78,7 +79,7 @@ def specific_insights(
     if code_home is not None:
         homes.setdefault(code_home, (_above_floor(_REPORT, foci[0][1]), []))
     for home, (relevance, hits) in list(homes.items())[:2]:
-        insight = community_report(present, records, home, relevance, hits)
+        insight = community_report(present, scope, home, relevance, hits)
         # A theme that lists only what the reader already has says nothing.
         if insight and (present.atlas.communities[home].modules or not told.issuperset(insight.source_memory_ids)):
             told.update(insight.source_memory_ids)
@@ -87,7 +88,7 @@ def specific_insights(
     stems = terms(query)
     for key in dict.fromkeys([*map(" ".join, pairwise(stems)), *stems]) if found else ():
         topic = present.atlas.topics.get(key)
-        if topic and (insight := topic_insight(present, records, topic, _above_floor(_TOPIC, found[0][1]), told)):
+        if topic and (insight := topic_insight(present, scope, topic, _above_floor(_TOPIC, found[0][1]), told)):
             yield insight
             break
 
@@ -97,14 +98,14 @@ def _above_floor(reach: float, relevance: float) -> float:
 
 
 def _foci(
-    present: Present, code_hits: Sequence[tuple[int, float]], found: Sequence[tuple[Record, float]]
+    present: Present, scope: Scope, code_hits: Sequence[tuple[int, float]], found: Sequence[tuple[Record, float]]
 ) -> list[tuple[list[Node], float]]:
     """The one or two modules that the question is about, each with the symbols that were found in it."""
     hits = [(present.graph.node(index), relevance) for index, relevance in code_hits[:_CODE_HITS]]
     for record, relevance in found[:1]:
         if is_reasoning(record):
             hits += [(node, relevance) for entity in present.mentions(record)[:2] if (node := present.node(entity))]
-    own = [hit for hit in hits if hit[0].role == Role.SOURCE and hit[0].language]
+    own = [hit for hit in hits if hit[0].role == Role.SOURCE and hit[0].language and scope.allows(hit[0].path)]
     own.sort(key=lambda hit: -hit[1])
     foci: dict[str, tuple[list[Node], float]] = {}
     for node, relevance in own:

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doclea.files.roles import Role
+from doclea.graph.code import Lines
 from doclea.graph.code.graph import CodeGraph, Nodes, Scores
 from doclea.graph.code.postings import Postings
 from doclea.graph.code.search.arrays import best, distinct, maximum_by, scaled, spread_out
 from doclea.graph.code.search.file_facts import file_facts
 from doclea.graph.code.search.file_names import score_file_names
-from doclea.graph.code.search.mentions import Lines, Mentions, find_mentions
+from doclea.graph.code.search.mentions import Mentions, find_mentions
 from doclea.graph.code.search.question import Question
 from doclea.graph.code.search.spread import spread
 from doclea.graph.code.search.weights import CodeWeights
@@ -21,6 +22,7 @@ from doclea.graph.code.search.words import WordScores, score_words
 from doclea.graph.code.store.units import BODY, DOC, FILE, KINDS, NAME
 
 SIGNALS = tuple(field.name for field in fields(CodeWeights))
+NAMING_SIGNALS = ("definition", "exact_name", "frame", "message", "file_named")
 
 Signals = dict[str, NDArray[Any]]
 
@@ -102,7 +104,7 @@ def gather(
     # Some node always scores best. It is on topic if it is named, holds much of the question, or means much the same.
     doubt = np.interp(coverage, _TOPIC_OF_A_REPORT if question.is_report else _TOPIC_BY_WORDS, (1, 0))
     doubt *= np.interp(np.nan_to_num(cosines[pool]), _TOPIC_BY_MEANING, (1, 0))
-    named = [signals[name] for name in ("definition", "exact_name", "frame", "message", "file_named")]
+    named = [signals[name] for name in NAMING_SIGNALS]
     evidence = np.maximum.reduce([1 - doubt, *named]).astype(np.float32)
     matrix = np.stack([signals[name] for name in SIGNALS], axis=1).astype(np.float32)
     return Pool(pool, matrix, evidence, words.importance_by_term, matched, matches.mentions)

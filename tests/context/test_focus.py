@@ -1,0 +1,153 @@
+"""An answer holds what the question is about, and little else."""
+
+import re
+
+import pytest
+
+from doclea import Project
+from doclea.memory.translations import possible_originals
+
+
+@pytest.fixture
+def opened(repo):
+    with Project.open(repo.root) as project:
+        yield project
+
+
+def code(answer):
+    return {entry.code.name: entry for entry in answer.evidence if entry.code}
+
+
+def section(answer, title):
+    return next(part for part in re.split(r"\n##+ ", answer.text) if part.partition("\n")[0].endswith(title))
+
+
+def insights(answer):
+    return answer.text.partition("## Knowledge Graph Insights")[2]
+
+
+def test_filters_narrow_insights(scanned):
+    broad = "what are the main parts of this project?"
+    assert "auth" in insights(scanned.context(broad))
+    narrowed = insights(scanned.context(broad, filters={"paths": "web"}))
+    assert "Part: web/cart.ts" in narrowed
+    assert "Part: shop" not in narrowed
+    assert "short-lived tokens" in insights(scanned.context("validate_token"))
+    assert "short-lived tokens" not in scanned.context("validate_token", filters={"type": "note"}).text
+    asked = "why signed tokens rather than server sessions"
+    assert "Around shop/auth" in insights(scanned.context(asked))
+    assert "shop/auth" not in insights(scanned.context(asked, filters={"excludePaths": "shop/auth"}))
+
+
+def test_the_words_that_frame_a_question_do_not_hide_its_subject(repo, opened):
+    repo.write(
+        {
+            "views.py": "def find_view(name):\n    return VIEWS[name]\n",
+            "notes.py": "def remark():\n    # What happens here goes wrong, as someone will understand.\n    pass\n",
+        }
+    )
+    answer = opened.context("what happens when someone goes to find a view, and what goes wrong?")
+    assert [name for name, entry in code(answer).items() if entry.included][:1] == ["find_view"]
+    assert "def remark" not in answer.text
+
+
+def test_the_projects_name_means_a_symbol_only_where_it_is_not_the_actor(repo, opened):
+    repo.write({"core.py": "class Repo:\n    pass\n", "parcels.py": "def weigh(parcel):\n    return parcel.grams\n"})
+    assert "class Repo" not in opened.context("how does repo weigh things").text
+    assert "class Repo" in opened.context("what is the Repo class").text
+
+
+def test_the_function_that_the_best_hits_all_call_comes_next_to_them(repo, opened):
+    callers = "".join(
+        f"def handle_{kind}_error(error):\n    handler = _lookup(error)\n    return handler(error)\n\n"
+        for kind in ("http", "user", "fatal")
+    )
+    lookup = "def _lookup(problem):\n    return TABLE[type(problem)]  # The handler.\n"
+    repo.write({"errors.py": f"from table import _lookup\n\n{callers}", "table.py": lookup})
+    answer = opened.context("how is an error handler chosen")
+    assert "return TABLE[type(problem)]" in answer.text
+    assert code(answer)["_lookup"].reason == "Included; the best hits call it."
+
+
+def test_a_test_is_quoted_only_when_tests_are_asked_for(repo, opened):
+    checks = "".join(f"    assert gzip_level(header_{n}) == 'deflate brotli negotiation'\n" for n in range(4))
+    repo.write(
+        {
+            "squeeze.py": "def negotiate(header):\n    return 'brotli' in header\n",
+            "tests/test_brotli_negotiation.py": f"def test_deflate_brotli_negotiation():\n{checks}",
+        }
+    )
+    title = "test_deflate_brotli_negotiation"
+    answer = opened.context("deflate brotli negotiation")
+    assert "def negotiate" in answer.text
+    assert "```" not in section(answer, title)
+    assert "```" in section(opened.context("tests for deflate brotli negotiation"), title)
+
+
+def test_a_name_that_a_whole_folder_defines_is_quoted_twice_and_counted(repo, opened):
+    tongues = ["be", "bg", "cs", "da", "fi", "he", "km", "ms", "pl", "pt"]
+    repo.write({f"locales/{tag}.py": f"def error_text(code):\n    return '{tag}' + code\n" for tag in tongues})
+    answer = opened.context("where does the text of an error come from")
+    assert answer.text.count("def error_text") == 2
+    assert "Also defined in 9 other files of its folder." in answer.text
+    assert 2 < answer.text.count("### Code: error_text") < len(tongues)
+
+
+def test_a_question_about_reasons_gets_less_code(repo, opened):
+    repo.write({f"part{n}.py": f"def retry_upload_{n}(upload):\n    return retry(upload)\n" for n in range(12)})
+    repo.write({"env.py": "def load():\n    # Needs the postgres driver, or else mysql.\n    pass\n"})
+    where, why = (opened.context(f"{word} is an upload retried").metadata.kag_sections for word in ("where", "why"))
+    assert 0 < why < 9 < where
+    asked = "why did we choose postgres over mysql?"
+    assert code(opened.context(asked))["load"].relevance > 0.6
+    opened.store("We chose Postgres over MySQL for its transactional migrations.")
+    assert code(opened.context(asked))["load"].relevance < 0.4
+
+
+def test_a_cut_table_keeps_the_row_that_was_asked_for_on_a_line_of_its_own(repo, opened):
+    rows = [f"| option{n} | Sets the colour of the header, for the layout that has the number {n} |" for n in range(60)]
+    rows[37] = "| throttle | Limits how often a client may call |"
+    repo.write({"README.md": "# Options\n\n" + "\n".join(rows) + "\n"})
+    lines = opened.context("throttle header colour layout", token_budget=150).text.split("\n")
+    assert rows[37] in lines
+    assert all(line in rows for line in lines if "|" in line)
+
+
+def test_a_long_commit_message_is_cut(repo, opened):
+    repo.write({"a.py": ""}).commit("Refuse invalid status codes\n\n" + "* fix the invalid status test again\n\n" * 60)
+    assert 0 < opened.context("why refuse invalid status codes").text.count("* fix") < 25
+
+
+def test_a_translation_is_shown_only_for_words_that_its_original_lacks(repo, opened):
+    command = "```sh\npip install widget\nwidget serve --port 80\n```\n"
+    repo.write(
+        {
+            "README.md": f"# Setting up\n\nRun this.\n\n{command}",
+            "README.es.md": f"# Instalación\n\nEjecuta esto.\n\n{command}",
+            "README.de.md": f"# Einrichtung\n\nFühre das aus.\n\n{command}",
+            "notes.fr.md": f"# Mise en place\n\nLance ceci.\n\n{command}",
+        }
+    )
+
+    def paths(query, **options):
+        return {entry.memory.path for entry in opened.context(query, **options).evidence if entry.memory}
+
+    assert paths("widget serve port") == {"README.md", "notes.fr.md"}
+    assert paths("instalación de widget serve") >= {"README.es.md"}
+    assert paths("widget serve port", filters={"paths": "README.de.md"}) == {"README.de.md"}
+
+
+@pytest.mark.parametrize(
+    ("path", "original"),
+    [
+        ("README.zh-CN.md", "README.md"),
+        ("README_ko.md", "README_EN.md"),
+        ("translations/README-pt_BR.md", "README.md"),
+        ("docs/ja/guide/start.md", "docs/en/guide/start.md"),
+        ("docs/i18n/zh-Hans/start.md", "docs/start.md"),
+        ("docs/guide.md", None),
+        ("docs/audit/README.md", None),
+    ],
+)
+def test_possible_originals(path, original):
+    assert original in possible_originals(path) if original else not possible_originals(path)
