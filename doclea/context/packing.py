@@ -150,7 +150,10 @@ def _fit(slot: Slot, room: int, page: Page) -> None:
         if (over := _place(slot, section, room, page)) <= 0:
             slot.size = size
             return
-        size = -1 if size == 0 else max(0, min(int(size * 0.9), size - int(over * _CHARACTERS_PER_TOKEN)))
+        # In some scripts a character is a token or more, and the usual guess would cut everything.
+        measured = _CHARACTERS_PER_TOKEN if section.body.isascii() else len(section.body) / (room + over)
+        excess = int(over * min(measured, _CHARACTERS_PER_TOKEN))
+        size = -1 if size == 0 else max(0, min(int(size * 0.9), size - excess))
 
 
 def _fit_barely(slot: Slot, room: int, page: Page) -> None:

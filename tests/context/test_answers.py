@@ -82,6 +82,12 @@ def test_the_end_of_a_long_memory_is_found_and_the_cut_is_marked(project):
     assert "Penguins are billed at the reduced rate." in text
 
 
+@pytest.mark.parametrize("budget", [300, 1000])
+def test_a_long_memory_in_chinese_fills_its_room(project, budget):
+    project.store("".join(f"退款金额第{n}条规则是向下取整。" for n in range(300)))
+    assert budget / 2 < project.context("退款金额向下取整", token_budget=budget).metadata.total_tokens <= budget
+
+
 def test_templates(scanned):
     compact, default, detailed = (
         scanned.context("validate_token", template=t).text for t in ("compact", "default", "detailed")
