@@ -6,8 +6,11 @@ After an addition, record it with `python -m tests.test_surface`.
 import inspect
 import json
 from pathlib import Path
+from typing import Literal, get_args, get_origin, get_type_hints
 
+import msgspec
 import pytest
+from pydantic import BaseModel
 from typer.main import get_command
 
 import doclea
@@ -22,27 +25,67 @@ def argument_names(schema, prefix=""):
     for name, part in schema.get("properties", {}).items():
         yield prefix + name
         yield from (f"{prefix}{name}={choice}" for choice in part.get("enum", ()))
+        yield from [f"{prefix}{name} is {part['default']}"] if "default" in part else ()
+        yield from () if name in schema.get("required", ()) else [f"{prefix}{name} is optional"]
         yield from argument_names(part.get("items", part), f"{prefix}{name}.")
 
 
+def flags(command):
+    annotations = get_type_hints(command.callback) if command.callback else {}
+    for parameter in command.params:
+        yield from (
+            *parameter.opts,
+            *parameter.secondary_opts,
+            *choices(parameter.opts[0], annotations[parameter.name]),
+        )
+
+
 def commands(command, name):
-    options = (parameter for parameter in command.params if parameter.param_type_name == "option")
-    yield name, sorted(flag for option in options for flag in (*option.opts, *option.secondary_opts))
+    yield name, sorted(flags(command))
     for word, inner in getattr(command, "commands", {}).items():
         yield from commands(inner, f"{name} {word}")
 
 
+def choices(name, annotation):
+    inner = get_args(annotation)
+    if get_origin(annotation) is Literal:
+        return [f"{name}={choice}" for choice in inner]
+    return [choice for each in inner for choice in choices(name, each)]
+
+
+def fields(model):
+    for name, field in model.model_fields.items():
+        yield from (name, *choices(name, field.annotation))
+        yield from [f"{name} is {field.default}"] if isinstance(field.default, str | int | float) else ()
+
+
+def result_fields(kind, prefix=""):
+    """Each field by its name in Python and in JSON, however deep it lies."""
+    if isinstance(kind, type) and issubclass(kind, msgspec.Struct):
+        for field in msgspec.structs.fields(kind):
+            yield from (prefix + field.name, prefix + field.encode_name, *choices(prefix + field.name, field.type))
+            yield from result_fields(field.type, f"{prefix}{field.name}.")
+    elif isinstance(kind, type) and issubclass(kind, BaseModel):
+        yield from (prefix + name for name, member in vars(kind).items() if isinstance(member, property))
+        for name, field in kind.model_fields.items():
+            yield from (prefix + name, *result_fields(field.annotation, f"{prefix}{name}."))
+    for inner in get_args(kind):
+        yield from result_fields(inner, prefix)
+
+
 def surface():
     methods = {name: method for name, method in inspect.getmembers(doclea.Project, callable) if name[0] != "_"}
+    results = {name: sorted(set(result_fields(getattr(doclea, name)))) for name in doclea.__all__}
     return {
         "tools": {tool.name: sorted(argument_names(tool.input_schema)) for tool in listed_tools()},
         "commands": dict(commands(get_command(app), "doclea")),
-        "settings": {"config.toml": sorted(Settings.model_fields.keys() - {"warnings"})},
+        "settings": {"config.toml": sorted(set(fields(Settings)) - {"warnings"})},
         "python": {"doclea": sorted(doclea.__all__)}
         | {
             f"Project.{name}": sorted(inspect.signature(method).parameters.keys() - {"self"})
             for name, method in methods.items()
         },
+        "results": {name: parts for name, parts in results.items() if parts},
     }
 
 
@@ -53,7 +96,7 @@ def missing(expected, actual):
     ]
 
 
-@pytest.fixture(params=["tools", "commands", "settings", "python"])
+@pytest.fixture(params=["tools", "commands", "settings", "python", "results"])
 def recorded_and_current(request):
     return json.loads(SNAPSHOT.read_text(encoding="utf-8"))[request.param], surface()[request.param]
 
