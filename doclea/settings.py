@@ -62,6 +62,7 @@ class Settings(BaseModel):
 _NAMES = [name for name in Settings.model_fields if name != "warnings"]
 # A cloned repository is not trusted, so its file may name no endpoint, key, model or path.
 _USER_ONLY = frozenset(_NAMES[_NAMES.index("embedding_model") :])
+_MAX_WARNINGS = 15
 _TABLES = frozenset({"ranking", "shares", "model_windows", "collections"})
 
 
@@ -98,6 +99,8 @@ def load_settings(root: Path | None = None, flags: Mapping[str, Any] | None = No
     for origin, values in layers:
         _check(values, origin)
         merged = _merge(merged, values)
+    if len(warnings) > _MAX_WARNINGS:
+        warnings[_MAX_WARNINGS:] = [f"And {len(warnings) - _MAX_WARNINGS:,} more like these."]
     return Settings(**merged, warnings=tuple(warnings))
 
 
@@ -116,7 +119,7 @@ def _read_file(path: Path, warnings: list[str]) -> dict[str, Any]:
         if name := spellings.get(key.lower().replace("_", "").replace("-", "").replace(" ", "")):
             values[name] = [value] if name == "ignore" and isinstance(value, str) else value
         else:
-            warnings.append(f"{path}: there is no setting {key!r}; did you mean {nearest(key, _NAMES)[0]!r}?")
+            warnings.append(f"{path}: there is no setting {key[:80]!r}; did you mean {nearest(key, _NAMES)[0]!r}?")
     return values
 
 

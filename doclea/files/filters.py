@@ -1,21 +1,23 @@
 """Narrowing by path."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from pathspec import GitIgnoreSpec
 
 from doclea.errors import DocleaError
+from doclea.files.patterns import composed
 
 
 def path_filter(include: Sequence[str], exclude: Sequence[str]) -> Callable[[str], bool]:
     """A test for paths, by globs as in `.gitignore`. A folder stands for all that it holds."""
     wanted, unwanted = _spec(include), _spec(exclude)
-    return lambda path: (not include or wanted.match_file(path)) and not unwanted.match_file(path)
+    return lambda path: (not include or wanted.match_file(composed(path))) and not unwanted.match_file(composed(path))
 
 
 def _spec(globs: Sequence[str]) -> GitIgnoreSpec:
-    cleaned = (glob.replace("\\", "/").removeprefix("./") for glob in globs)
+    cleaned = (composed(glob).replace("\\", "/").removeprefix("./") for glob in globs)
     try:
         return GitIgnoreSpec.from_lines("*" if glob in ("", ".") else glob for glob in cleaned)
-    except ValueError as error:
+    except (ValueError, re.error) as error:
         raise DocleaError(f"{error}. Write paths as in .gitignore, such as src/api or **/*.py.") from error

@@ -21,8 +21,10 @@ _NOT_PROSE = re.compile(r"(^|/)(cmakelists|robots|[\w.-]*(requirements|constrain
 _SECRET = re.compile(
     r"""(^|/)(
         \.env(rc|[._-][^/]*)? | [^/]*\.env | \.?netrc | \.npmrc | \.pypirc | \.htpasswd | \.pgpass | \.git-credentials
-      | id_(rsa|dsa|ecdsa|ed25519)[^/]* | \.?(credentials|secrets?)(\.(json|ya?ml|toml|ini|txt|properties))?
-      | [^/]*\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|tfstate|tfvars) | \.(ssh|aws|gnupg)/.*
+      | \.dev\.vars[^/]* | \.s3cfg | \.boto | \.my\.cnf | \.vault-token | \.?kubeconfig | \.docker/config\.json
+      | id_(rsa|dsa|ecdsa|ed25519)[^/]* | \.?(credentials|secrets?)((\.\w+)?\.(json|ya?ml|toml|ini|txt|properties))?
+      | (client_secret|service[_-]?account)[^/]*\.json | [^/]*\.(tfstate(\.\d+)?(\.backup)? | tfvars(\.json)?)
+      | [^/]*\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg) | \.(ssh|aws|gnupg|kube)/.*
     )$""",
     re.VERBOSE,
 )

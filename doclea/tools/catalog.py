@@ -22,6 +22,7 @@ INSTRUCTIONS = (
 
 # A search lists at most this many, and a memory asked for by its id gives the rest.
 _MAX_RESULTS = 50
+_MAX_ITEMS = 30
 _LISTED_FIELDS = ("id", "title", "type", "tags", "importance", "path", "collection", "status", "stale", "relevance")
 
 
@@ -40,11 +41,20 @@ def dump(result: object) -> str:
     return json.dumps(as_json(result), ensure_ascii=False, separators=(",", ":"))
 
 
+def _trimmed(fields: dict[str, Any]) -> dict[str, Any]:
+    """With each long list cut, and beside it the number that was left out."""
+    long = {name: each for name, each in fields.items() if isinstance(each, list) and len(each) > _MAX_ITEMS}
+    inner = {name: _trimmed(each) for name, each in fields.items() if isinstance(each, dict)}
+    counts = {f"{name}LeftOut": len(each) - _MAX_ITEMS for name, each in long.items()}
+    return fields | inner | {name: each[:_MAX_ITEMS] for name, each in long.items()} | counts
+
+
 def _context(project: "Project", arguments: dict[str, Any]) -> list[str]:
     answer = project.context(**arguments)
     if not arguments["include_evidence"]:
         return [answer.text]
-    return [answer.text, dump({"metadata": answer.metadata, "evidence": answer.evidence})]
+    evidence = [_trimmed(as_json(entry)) for entry in answer.evidence]
+    return [answer.text, dump({"metadata": answer.metadata, "evidence": evidence})]
 
 
 def _search(project: "Project", arguments: dict[str, Any]) -> list[str]:
@@ -57,7 +67,7 @@ def _search(project: "Project", arguments: dict[str, Any]) -> list[str]:
     if arguments["id"] is not None:
         return [dump(memories[0])]
     results = [
-        {name: value for name, value in as_json(memory).items() if name in _LISTED_FIELDS and value is not None}
+        _trimmed({name: each for name, each in as_json(memory).items() if name in _LISTED_FIELDS and each is not None})
         | {"content": memory.excerpt, "isCut": memory.excerpt != memory.content.strip()}
         for memory in memories[:limit]
     ]
@@ -100,12 +110,13 @@ TOOLS = (
         "Remember a decision, fix or convention with its reason, when the code alone would not tell the next reader. "
         "It is saved as Markdown in the repository. If similar memories are reported, update or supersede them.",
         requests.StoreRequest,
-        lambda project, arguments: [dump(project.store(**arguments))],
+        lambda project, arguments: [dump(_trimmed(as_json(project.store(**arguments))))],
         effect="overwrites",
     ),
     Tool(
         "doclea_search",
-        "Search memories, docs and commits, without code. filters alone lists; id alone gives one memory, whole.",
+        "Search memories, docs and commits by meaning, which grep cannot; no code. filters alone lists; id alone gives "
+        "one memory, whole.",
         requests.SearchRequest,
         _search,
     ),

@@ -123,3 +123,10 @@ def test_a_reader_that_stops_early_is_no_failure(shop, command):
     with subprocess.Popen([sys.executable, "-m", "doclea", *command], cwd=shop.root, **pipes) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_names_in_any_script_are_found_in_the_c_locale(shop):
+    shop.write({"订单/退款.py": "def 计算退款(金额):\n    return 金额\n"})
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONUTF8"} | {"LC_ALL": "C"}
+    command = [sys.executable, "-m", "doclea", "code", "计算退款"]
+    assert "订单/退款.py:1-2" in subprocess.check_output(command, cwd=shop.root, env=environment, encoding="utf-8")

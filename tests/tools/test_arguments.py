@@ -6,12 +6,13 @@ import pytest
 
 from doclea import DocleaError, Project
 from doclea.budget.tokens import count_tokens
+from doclea.errors import shortened
 from doclea.tools.catalog import TOOLS
 
 
 def call(project, name, **given):
     tool = next(tool for tool in TOOLS if tool.name == name)
-    return tool.run(project, tool.arguments.read(given).model_dump())[0]
+    return tool.run(project, tool.arguments.read(given).model_dump())[-1]
 
 
 def files_found(project, **filters):
@@ -74,3 +75,21 @@ def test_a_store_during_indexing_says_how_to_get_its_anchors(project, monkeypatc
     assert "Confirm it later" in early.note
     confirmed = project.store(id=early.id, confirm=True)
     assert ([anchor.symbol for anchor in confirmed.anchors], confirmed.note) == (["vat_for"], None)
+
+
+def test_long_lists_and_messages_are_cut_and_say_so(shop):
+    shop.write({".doclea/config.toml": "".join(f"{'k' * 5000}{n} = 1\n" for n in range(40))})
+    shop.write({f"images/{n}.png": "" for n in range(70)})
+    with Project.open(shop.root) as project:
+        project.store("Wombats dig.", tags=[f"t{n}" for n in range(100)], related_files=[f"f{n}" for n in range(40)])
+        (listed,) = json.loads(call(project, "doclea_search"))["results"]
+        assert (len(listed["tags"]), listed["tagsLeftOut"]) == (30, 70)
+        assert listed.keys() >= {"id", "title", "type", "tags", "importance", "path", "collection", "stale", "content"}
+        assert len(json.loads(call(project, "doclea_search", id=listed["id"]))["tags"]) == 100
+        report = json.loads(call(project, "doclea_context", query="wombats", includeEvidence=True))
+        assert report["evidence"][0]["memory"]["relatedFilesLeftOut"] == 10
+        status = json.loads(text := call(project, "doclea_status"))
+        assert (len(status["index"]["skipped"]), status["index"]["skippedCount"]) == (50, 70)
+        assert (status["warnings"][-1], len(text) < 10_000) == ("And 25 more like these.", True)
+    assert shortened("Bad: " + "x" * 99_999 + " Change it.").endswith(" Change it.")
+    assert "[98,600 characters left out]" in shortened("x" * 100_000)

@@ -7,7 +7,9 @@ import psutil
 import pytest
 
 from doclea.budget.tokens import count_tokens
-from doclea.tools.server import listed_tools
+from doclea.tools.catalog import INSTRUCTIONS
+from doclea.tools.projects import Projects
+from doclea.tools.server import call_tool, listed_tools
 from tests.conftest import Repo
 from tests.shop import DECISION
 from tests.tools.stdio import serving
@@ -155,3 +157,20 @@ def test_the_server_exits_with_its_host_even_if_its_input_stays_open(shop):
         process.kill()
         _, alive = psutil.wait_procs([server], timeout=15)
         assert all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
+
+
+def test_an_agent_is_told_briefly_when_to_ask_and_when_to_store():
+    descriptions = {tool.name: tool.description for tool in listed_tools()}
+    assert all(word in INSTRUCTIONS for word in ("grep", "doclea_context", "doclea_code", "doclea_store"))
+    assert all("grep" in descriptions[name] for name in ("doclea_context", "doclea_code", "doclea_search"))
+    assert "when" in descriptions["doclea_store"]
+    assert max(map(len, [INSTRUCTIONS, *descriptions.values()])) < 400
+
+
+def test_the_root_folder_is_not_indexed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path.anchor)
+    monkeypatch.setenv("DOCLEA_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr("doclea.project.Project.open", None)
+    result = call_tool(Projects([]), "doclea_status", {})
+    assert (result.is_error, "--project" in result.content[0].text) == (True, True)
+    assert not (tmp_path / "cache").exists()
