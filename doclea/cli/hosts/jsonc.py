@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,7 +40,7 @@ def put(text: str, path: Sequence[str], value: Any) -> str:
     if _skip(text, 0) == len(text):
         text += (newline if text.strip("\ufeff") and not text.endswith("\n") else "") + "{}" + newline
     unit = indent[1] if (indent := _FIRST_INDENT.search(text)) else "  "
-    node = _root(text)
+    node = _root(text, path[0])
     for depth, key in enumerate(path):
         if member := _member(node, key):
             node = member.node
@@ -56,7 +57,7 @@ def put(text: str, path: Sequence[str], value: Any) -> str:
 def remove(text: str, path: Sequence[str]) -> str:
     """The text without the member at `path`. Comments around it stay."""
     while True:  # A key may be there twice, and then the first would come to light.
-        parent: _Node | None = _root(text)
+        parent: _Node | None = _root(text, path[0])
         for key in path[:-1]:
             found = _member(parent, key) if parent else None
             parent = found.node if found else None
@@ -108,9 +109,10 @@ def _member(node: _Node, key: str) -> _Member | None:
     return next((member for member in reversed(node.members) if member.key == key), None)
 
 
-def _root(text: str) -> _Node:
+def _root(text: str, edited: str = "") -> _Node:
+    """Of its members, only the `edited` one is sure to have members of its own."""
     try:
-        node = _parse(text, _skip(text, 0))
+        node = _parse(text, _skip(text, 0), edited)
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
     if (rest := _skip(text, node.end)) < len(text):
@@ -118,7 +120,15 @@ def _root(text: str) -> _Node:
     return node
 
 
-def _parse(text: str, start: int) -> _Node:
+def _parse_quickly(text: str, start: int) -> _Node:
+    """Claude Code keeps tens of megabytes of history beside its servers, and that is plain JSON."""
+    with suppress(ValueError):
+        value, end = json.JSONDecoder().raw_decode(text, start)
+        return _Node(start, end, value)
+    return _parse(text, start)
+
+
+def _parse(text: str, start: int, edited: str | None = None) -> _Node:
     closer = {"{": "}", "[": "]"}.get(text[start : start + 1])
     if not closer:
         scalar = _SCALAR.match(text, start)
@@ -137,7 +147,8 @@ def _parse(text: str, start: int) -> _Node:
             key, colon = node.value, _skip(text, node.end)
             if not isinstance(key, str) or not text.startswith(":", colon):
                 raise _unexpected(text, at, 'a "key":')
-            node = _parse(text, _skip(text, colon + 1))
+            parse = _parse if edited in (None, key) else _parse_quickly
+            node = parse(text, _skip(text, colon + 1))
         after = _skip(text, node.end)
         comma = after if text.startswith(",", after) else None
         members.append(_Member(key, at, node, comma))
