@@ -84,11 +84,8 @@ class Bench:
                 seconds, megabytes = _usage(process)
                 peak[0] = max(peak[0], megabytes)
                 moved, last = (time.monotonic(), seconds) if seconds > last else (moved, last)
-                if (
-                    seconds - before > CAP_SECONDS
-                    or megabytes > CAP_MEGABYTES
-                    or time.monotonic() - moved > HUNG_SECONDS
-                ):
+                is_hung = time.monotonic() - moved > HUNG_SECONDS
+                if is_hung or seconds - before > CAP_SECONDS or megabytes > CAP_MEGABYTES:
                     errors.append(f"killed after {seconds - before:.0f} s of CPU, at {megabytes:.0f} MB")
                     process.kill()
                     return

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from doclea.errors import DocleaError
-from doclea.memory.fields import FORMAT, clean_content, read_fields, unknown_keys, written_fields
+from doclea.memory.fields import FORMAT, clean_content, newer_format, read_fields, unknown_keys, written_fields
 from doclea.memory.front_matter import FrontMatter, canonical
 from doclea.memory.record import MEMORIES, Record
 from doclea.memory.writer import Draft, Writer
@@ -65,8 +65,8 @@ def _memory_in(values: Any) -> tuple[str, dict[str, Any], dict[str, Any]]:
     named = {name: values[key] for name, key in spellings.items()}
     if not isinstance(named.get("content"), str):
         raise DocleaError('Give it a "content" that is text.')
-    if isinstance(named.get("format"), int) and named["format"] > FORMAT:
-        raise DocleaError(f"It is in format {named['format']}; upgrade Doclea.")
+    if newer := newer_format(values):
+        raise DocleaError(f"It is in format {newer}; upgrade Doclea.")
     fields, complaints = read_fields(values)
     if complaints:
         raise DocleaError(f"{complaints[0]}.")

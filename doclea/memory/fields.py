@@ -30,6 +30,13 @@ def clean_content(value: Any) -> str:
     return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
 
 
+def newer_format(values: Mapping[str, Any]) -> str:
+    """The `format` among these keys, if it is a version after this one."""
+    written = next((str(value) for key, value in values.items() if canonical(key) == "format"), "")
+    version = re.fullmatch(r"v?(\d++(?:\.\d++)?+)[\d.]*+", written.strip(), re.I)
+    return written[:9] if version and float(version[1]) > FORMAT else ""
+
+
 def timestamp(seconds: float | None = None) -> str:
     moment = datetime.now(UTC) if seconds is None else datetime.fromtimestamp(seconds, UTC)
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

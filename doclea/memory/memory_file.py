@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from doclea.files.reading import UnreadableError
-from doclea.memory.fields import FORMAT, clean_content, read_fields, timestamp
-from doclea.memory.front_matter import FrontMatter, canonical, parse_keys, split_front_matter
+from doclea.memory.fields import clean_content, newer_format, read_fields, timestamp
+from doclea.memory.front_matter import FrontMatter, parse_keys, split_front_matter
 from doclea.memory.record import Record, Scope
 from doclea.text.sentences import sentence_spans
 
@@ -74,9 +74,8 @@ def parse_memory(text: str, file: Path, shown_path: str, scope: Scope, modified:
     """The memory, and what in its front matter had to be passed over."""
     matter, content = split_memory(text)
     values = matter.values()
-    written_format = next((str(value) for key, value in values.items() if canonical(key) == "format"), "")
-    if written_format.isdecimal() and float(written_format) > FORMAT:
-        raise UnreadableError(f"it is in format {written_format[:9]}; upgrade Doclea")
+    if newer := newer_format(values):
+        raise UnreadableError(f"it is in format {newer}; upgrade Doclea")
     fields, complaints = read_fields(values)
     content = content or fields.get("title", "")
     if not content:

@@ -51,6 +51,7 @@ def test_what_is_imported_is_exported(library, memories):
         ('"owner ": 1', "Rename the key 'owner '"),
         ('"my_key": 1, "myKey": 2', "'my_key' and 'myKey' are read as one"),
         ('"Content": "Other."', "'content' and 'Content' are read as one"),
+        ('"format": "2.0"', "upgrade"),
         ('"score": NaN', "in quotes"),
     ],
 )

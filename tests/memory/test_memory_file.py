@@ -72,6 +72,8 @@ def test_a_senseless_value_is_named_and_the_rest_is_read(line):
         ("<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other\n", "merge-conflict"),
         ("---\ntitle: x\nBody", "never ends"),
         ("---\nformat: 2\n---\nBody", "upgrade"),
+        ("---\nformat: 1.1\n---\nBody", "format 1.1; upgrade"),
+        ("---\nFormat: v2\n---\nBody", "format v2; upgrade"),
         (" \n", "no text"),
     ],
 )
