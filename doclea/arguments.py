@@ -4,6 +4,7 @@ import json
 import types
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Annotated, Any, Self, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -38,16 +39,14 @@ class Arguments(BaseModel):
     def _as_meant(cls, given: object) -> object:
         if not isinstance(given, Mapping):
             return given
-        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
-        spellings = {_folded(alias): alias for alias in fields}
-        meant = {}
+        fields, meant = _fields(cls), {}
         for key, value in given.items():
-            if (alias := spellings.get(_folded(str(key)))) is None:
-                raise ValueError(
-                    f"There is no argument {str(key)[:80]!r}; did you mean {nearest(str(key), fields)[0]!r}?"
-                )
+            if (field := fields.get(_folded(str(key)))) is None:
+                (near,) = nearest(str(key), (alias for alias, _ in fields.values()))
+                raise ValueError(f"There is no argument {str(key)[:80]!r}; did you mean {near!r}?")
             if value is not None:
-                meant[alias] = _unwrapped(_encodable(value), fields[alias].annotation)
+                alias, container = field
+                meant[alias] = _unwrapped(_encodable(value), container)
         return meant
 
 
@@ -60,20 +59,33 @@ def _folded(name: str) -> str:
     return name.replace("_", "").lower()
 
 
-def _unwrapped(value: object, annotation: Any) -> object:
+@cache
+def _fields(model: type[BaseModel]) -> dict[str, tuple[str, type | None]]:
+    """Each field's alias and container, by its folded name."""
+    aliases = {field.alias or name: field.annotation for name, field in model.model_fields.items()}
+    return {_folded(alias): (alias, _container(annotation)) for alias, annotation in aliases.items()}
+
+
+def _container(annotation: Any) -> type | None:
+    """`list` or `dict`, as the value is written in JSON."""
     if get_origin(annotation) in (Union, types.UnionType):
         annotation = get_args(annotation)[0]
     if get_origin(annotation) is Annotated:
         annotation = get_args(annotation)[0]
     kind = get_origin(annotation) or annotation
-    is_list = kind in (list, tuple)
-    if isinstance(value, str) and (is_list or (isinstance(kind, type) and issubclass(kind, dict | BaseModel))):
+    if kind in (list, tuple):
+        return list
+    return dict if isinstance(kind, type) and issubclass(kind, dict | BaseModel) else None
+
+
+def _unwrapped(value: object, container: type | None) -> object:
+    if container and isinstance(value, str):
         if not value.strip():
-            return [] if is_list else {}
+            return container()
         if value.lstrip().startswith(("[", "{")):
             with suppress(ValueError, RecursionError):
                 value = json.loads(value)
-    return [value] if is_list and isinstance(value, str | Mapping) else value
+    return [value] if container is list and isinstance(value, str | Mapping) else value
 
 
 def _encodable(value: object) -> object:
