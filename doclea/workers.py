@@ -17,6 +17,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
+from doclea.errors import DocleaError
+
 Result = TypeVar("Result")
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from doclea.workers import serve; serve()"
@@ -24,8 +26,9 @@ _START = "import sys; sys.path[:] = sys.argv[1:]; from doclea.workers import ser
 _MAX_WORKERS = 8
 
 
-class WorkerDiedError(Exception):
-    """A worker crashed in the middle of a task."""
+class WorkerDiedError(DocleaError):
+    def __init__(self) -> None:
+        super().__init__("A worker process died in the middle of its task. Check the free memory, and try again.")
 
 
 def usable_cores() -> int:
@@ -98,11 +101,17 @@ class Workers:
             yield running.popleft().result()
 
     def call(self, function: Callable[..., Result], *arguments: object) -> Result:
-        """Call a module-level function in a worker that is free."""
+        """Call a module-level function in a free worker. One that dies may have been killed, so a new one tries too."""
         try:
             worker = self._idle.get_nowait()
         except queue.Empty:
             worker = Worker()
+        try:
+            return self._call_in(worker, function, arguments)
+        except WorkerDiedError:
+            return self._call_in(Worker(), function, arguments)
+
+    def _call_in(self, worker: Worker, function: Callable[..., Result], arguments: tuple[object, ...]) -> Result:
         try:
             result = worker.call(function, *arguments)
         except Exception:

@@ -12,6 +12,7 @@ from doclea.embeddings.embedder import text_key
 from doclea.files.roles import Role
 from doclea.graph.code.languages import language_of
 from doclea.graph.code.model import EdgeKind, Symbol
+from doclea.graph.code.search.arrays import distinct
 from doclea.graph.code.store.rows import EDGE, EDGE_KINDS, OPEN_CALL
 from doclea.graph.code.store.units import FILE, KINDS, LINES, UNIT, name_hash, node_id, term_hash
 
@@ -246,8 +247,7 @@ class CodeGraph:
         """Sources and targets of the product's own edges, each pair once, sorted by source."""
         edges = self.edges
         kept = (edges.source != edges.target) & (self.roles[edges.source] == Role.SOURCE)
-        packed = np.sort(edges.source[kept] << 32 | edges.target[kept])
-        packed = packed[np.diff(packed, prepend=-1) != 0]
+        packed = distinct(edges.source[kept] << 32 | edges.target[kept])
         return packed >> 32, packed & (2**32 - 1)
 
     @cached_property
