@@ -89,7 +89,10 @@ class Database:
 
     def _empty_in_place(self) -> None:
         """Windows deletes no file that another connection has open."""
-        with closing(sqlite3.connect(":memory:")) as empty, closing(sqlite3.connect(self.path, _BUSY_SECONDS)) as old:
+        with (
+            closing(sqlite3.connect(":memory:")) as empty,
+            closing(sqlite3.connect(self.path, timeout=_BUSY_SECONDS)) as old,
+        ):
             empty.executescript(f"PRAGMA page_size = {_PAGE_BYTES}; {self._schema}")
             empty.backup(old)
 
@@ -113,7 +116,7 @@ class Database:
 
     def _open(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, factory=self._kind
+            self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False, factory=self._kind
         )
         try:
             connection.executescript(

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Literal
 
+from doclea.text.sentences import Span
+
 MemoryType = Literal["decision", "solution", "pattern", "architecture", "note"]
 Scope = Literal["project", "personal"]
 Status = Literal["accepted", "proposed", "rejected", "deprecated", "superseded", "amended"]
-Span = tuple[int, int]
 
 MEMORIES, DOCS, COMMITS = "memories", "docs", "commits"
 DEFAULT_IMPORTANCE = 0.5
