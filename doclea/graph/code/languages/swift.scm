@@ -13,17 +13,20 @@
 (protocol_declaration name: (_) @name (inheritance_specifier (_) @extends)) @definition.interface
 (typealias_declaration (type_identifier) @name "=" . (_) @type) @definition.type
 (associatedtype_declaration (type_identifier) @name) @definition.type
-(function_declaration name: (simple_identifier) @name ("->" . (_) @type)? body: (_) @body) @definition.function
-(function_declaration name: _ @name body: (_) @body (#match? @name "^[-+*/%=<>!&|^~?.]+$")) @definition.function
+; With `function_declaration` for their root, these would take a second to compile.
+(_ "func" name: (simple_identifier) @name ("->" . (_) @type)? body: (_) @body) @definition.function
+(_ "func" name: _ @name body: (_) @body (#match? @name "^[-+*/%=<>!&|^~?.]+$")) @definition.function
 (protocol_function_declaration name: (simple_identifier) @name ("->" . (_) @type)?) @definition.function
 (init_declaration "init" @name body: (_)? @body) @definition.constructor
 (deinit_declaration "deinit" @name body: (_) @body) @definition.method
 (subscript_declaration "subscript" @name ("->" . (_) @type)? (computed_property) @body) @definition.method
 (protocol_property_declaration name: (_ (simple_identifier) @name) (type_annotation (_) @type)) @definition.field
 (class_declaration name: (_) @type body: (_ (enum_entry name: (simple_identifier) @name) @definition.constant))
-(function_declaration
+(_
   (modifiers [(visibility_modifier ["private" "fileprivate"] @private) (property_modifier ["static" "class"] @static)])
-  name: (simple_identifier) @name) @definition.function
+  "func"
+  name: (simple_identifier) @name
+  body: (_)) @definition.function
 (lambda_literal "{" @body) @lambda
 (function_type "->" . (_) @type) @lambda
 [(computed_property) (willset_didset_block) (if_statement) (while_statement) (for_statement) (switch_entry) (do_statement) (catch_block)] @scope
@@ -31,7 +34,7 @@
 ; Bindings
 (property_declaration name: (pattern . (simple_identifier) @name .) (type_annotation (_) @type)? value: (_)? @value computed_value: (_)? @body) @variable
 (type_parameter . (type_identifier) @name (":" . (_) @type)?) @type_parameter
-(function_declaration (type_constraints (_ (inheritance_constraint constrained_type: (_ . (_) @name .) ":" . (_) @type) @type_parameter)))
+(_ "func" (type_constraints (_ (inheritance_constraint constrained_type: (_ . (_) @name .) ":" . (_) @type) @type_parameter)))
 (parameter . (simple_identifier) @name @label . ":" [(user_type) (optional_type) (array_type) (dictionary_type) (function_type) (tuple_type) (existential_type) (opaque_type) (metatype) (protocol_composition_type)] @type) @parameter
 (parameter external_name: (_) @label . (simple_identifier) @name ":" [(user_type) (optional_type) (array_type) (dictionary_type) (function_type) (tuple_type) (existential_type) (opaque_type) (metatype) (protocol_composition_type)] @type) @parameter
 ((parameter (simple_identifier) @name . ":") @parameter . "=" (#set! optional))
