@@ -1,12 +1,14 @@
 """Runs a language's query over a file and sorts the matches by what they mean."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.resources import files
 from itertools import pairwise
 
-from tree_sitter import Language, Node, Parser, Query, QueryCursor
+from tree_sitter import Language, Node, Query, QueryCursor
 
 from doclea.graph.code.extract.paths import split_path
+from doclea.graph.code.extract.trees import syntax_tree
 from doclea.graph.code.languages.rules import Rules
 
 Captures = dict[str, list[Node]]
@@ -96,8 +98,8 @@ _grammars: dict[tuple[Rules, str], _Grammar] = {}
 def find_matches(rules: Rules, path: str, source: bytes) -> Matches:
     key = (rules, rules.dialect(path))
     grammar = _grammars.get(key) or _grammars.setdefault(key, _Grammar(rules, path))
-    parser = Parser(grammar.language)
-    found = Matches(parser.parse(rules.prepare(source, lambda text: parser.parse(text).root_node)).root_node)
+    parse = partial(syntax_tree, grammar.language)
+    found = Matches(parse(rules.prepare(source, parse)))
     cursor = QueryCursor(grammar.query, match_limit=_MAX_PENDING)
     cursor.set_max_start_depth(_MAX_DEPTH)
     patterns, shapes, by_role = grammar.patterns, found.shapes, found.by_role

@@ -1,16 +1,49 @@
-"""In each language, mending after edits gives the graph of a fresh scan, and no text breaks a scan."""
-
-import random
-
-import pytest
-
-from doclea.graph.code.languages import language_of, rules_of
-from tests.graph.code.extract.test_odd_input import resolve_all as check_symbols
-from tests.graph.code.resolve.sample import Sample
-from tests.graph.code.resolve.test_incremental import random_line, resolve_all, stale_files
+# ruff: noqa: E501
+"""Small projects made of random lines over a few names, so that their files often refer to one another."""
 
 # For each language: its paths, a first line, and lines with a choice of types (T), functions (f) and modules (m).
 PROJECTS = {
+    "python": (
+        ["a.py", "b.py", "c.py", "c/__init__.py", "c/a.py", "src/b.py"],
+        "import os",
+        [
+            "from {m} import {T}", "from {m} import {f} as {g}", "from {m} import *", "import {m}", "from . import {m}",
+            "class {T}({U}):\n    def {f}(self): return self.{g}()", "class {T}:\n    def {f}(self) -> {U}: ...",
+            "class {T}({U}):\n    def __init__(self): self.x = {V}()", "def {f}(): return {T}()", "def {f}(): return {g}()",
+            "def {f}():\n    class L({T}): ...\n    return L()", "{f}().{g}()", "{T}().x.{f}()", "{m}.{f}()", "{f} = {g}",
+            "{T}().{f}().{g}()",
+        ],
+    ),
+    "typescript": (
+        ["a.ts", "a.js", "b.ts", "c/index.ts", "c/a.ts", "tsconfig.json", "c/package.json"],
+        "// A module.",
+        [
+            "import {{ {T}, {f} }} from './{m}';", "import {{ {T}, {f} }} from '{m}';", "export * from './{m}';",
+            "export {{ {f} as {g} }} from './{m}';", "import {f} from './{m}';", "export default {f};",
+            "export class {T} extends {U} {{ {f}(): {V} {{}} }}", "export interface {T} {{ {f}(x: {U}): {V} }}",
+            "export type {T} = {U} | {V};", "export function {f}() {{ return new {T}(); }}",
+            "export function {f}() {{ return {{ {g}() {{}} }}; }}", "export function {f}(visit: {T}) {{}}",
+            "{f}().{g}();", "new {T}().{f}().{g}();", "{f}((x) => x.{g}());",
+        ],
+    ),
+    "go": (
+        ["a/x.go", "a/y.go", "a/z.go", "b/x.go", "b/y.go", "go.mod"],
+        "package {folder};",
+        [
+            'import "app/{m}"', "type {T} struct {{ {U} }}", "type {T} struct {{}}", "type {T} interface {{ {F}() }}",
+            "type {T} interface {{ {U}; {V} }}", "type {T} interface {{ {m}.{U}; {F}() }}", "func (r {T}) {F}() {{ r.{G}() }}",
+            "func (r {T}) {F}() {{}}", "func {F}() {T} {{ {G}().{F}() }}", "func run(x {m}.{T}) {{ x.{F}(); {m}.{G}() }}",
+        ],
+    ),
+    "java": (
+        ["a/A.java", "a/B.java", "a/C.java", "b/A.java", "b/B.java"],
+        "package {folder};",
+        [
+            "import {m}.{T};", "import {m}.*;", "import static {m}.{T}.*;", "interface {T} {{ {U} {f}({V} x); }}",
+            "class {T} extends {U} {{ {V} {f}({T} x) {{ {g}(x).{f}(this); }} }}", "class {T} {{ class {U} {{}} }}",
+            "class {T} {{ void {f}({U} x) {{ x.{g}(y -> y.{f}(x)); }} void {f}({V} x) {{ {f}(new {U}()); }} }}",
+        ],
+    ),
     "rust": (
         ["src/lib.rs", "src/a.rs", "src/a/b.rs", "src/b/mod.rs", "src/c.rs"],
         "use super::*;",
@@ -137,81 +170,28 @@ PROJECTS = {
         ],
     ),
     "bash": (["a.sh", "b.sh", "c.sh"], "set -e", [". ./{m}.sh", "{f}() {{ {g}; }}", "{f}"]),
+}  # fmt: skip
+_NAMES = {"TUV": "ABC", "fg": "fg", "FG": "FG", "m": "abc"}
+_CONFIGS = {
+    "tsconfig.json": ['{"compilerOptions": {"baseUrl": "."}}', '{"compilerOptions": {"paths": {"a": ["./c/a"]}}}', "{"],
+    "c/package.json": ['{"name": "b"}', '{"name": "c", "main": "a.js"}'],
+    "go.mod": ["module app", "module app", "module other"],
 }
 
 
-def edited(rng, text, head, lines):
+def edited(rng, language, path, text=None):
+    """A file with one line changed, or with no text a new file."""
+    if path in _CONFIGS:
+        return rng.choice(_CONFIGS[path])
+    _, head, lines = PROJECTS[language]
     if text is None:
-        return "\n\n".join([random_line(rng, [head]), *(random_line(rng, lines) for _ in range(6))]) + "\n"
+        return "\n\n".join(_filled(rng, line, path) for line in (head, *rng.choices(lines, k=6))) + "\n"
     parts = text.split("\n\n")
     at = rng.randrange(len(parts))
-    parts[at] = random_line(rng, lines if at else [head])
+    parts[at] = _filled(rng, rng.choice(lines) if at else head, path)
     return "\n\n".join(parts)
 
 
-@pytest.mark.parametrize("language", PROJECTS)
-def test_edits_give_the_graph_of_a_fresh_scan(language, seeds=4):
-    paths, head, lines = PROJECTS[language]
-    mended = 0
-    for seed in range(seeds):
-        rng = random.Random(seed)
-        sample = Sample({path: edited(rng, None, head, lines) for path in paths})
-        resolved = resolve_all(sample, paths)
-        for _ in range(20):
-            texts, path = dict(sample.texts), rng.choice(paths)
-            if path in texts and rng.random() < 0.15:
-                del texts[path]
-            else:
-                texts[path] = edited(rng, texts.get(path), head, lines)
-            before, sample = sample, Sample(texts)
-            again = resolve_all(sample, sorted(stale_files(before, sample, resolved)))
-            mended += sum(other != path and again[other].edges != resolved[other].edges for other in again)
-            resolved = {other: again.get(other) or resolved[other] for other in texts}
-            assert resolved == resolve_all(sample, rng.sample(sorted(texts), len(texts))), (seed, path)
-    assert mended
-
-
-@pytest.mark.parametrize("language", PROJECTS)
-def test_half_typed_files(language, rounds=40):
-    paths, head, lines = PROJECTS[language]
-    rng = random.Random(language)
-    for _ in range(rounds):
-        path, text = rng.choice(paths), edited(rng, None, head, lines)
-        for _ in range(rng.randint(1, 4)):
-            start = rng.randrange(len(text))
-            typed = rng.choice(["", "(", ".", "::", "\n", "é", '"', "}", "!", "\n#if A\n", "\n#else\n", "/*", "A_B "])
-            text = text[:start] + typed + text[start + rng.randint(0, 9) :]
-        check_symbols({path: text})
-
-
-@pytest.mark.parametrize("path", ["a.c", "a.cs", "a.kt", "a.swift"])
-def test_hiding_text_from_a_grammar_moves_nothing(path):
-    rng = random.Random(path)
-    pieces = [
-        "#if A\n",
-        "#if 0\n",
-        "#else\n",
-        "#endif\n",
-        "#define A \\\n",
-        "MY_API ",
-        "int ",
-        "f(",
-        ")",
-        "{",
-        "}",
-        "/*",
-        "*/",
-        "é",
-        '"',
-        "\n",
-        "try ",
-        "a?.",
-        "@Test\n",
-        "where ",
-        " !a",
-        "enum ",
-    ]
-    for _ in range(300):
-        source = "".join(rng.choices(pieces, k=20)).encode()
-        prepared = rules_of(language_of(path)).prepare(source, None)
-        assert [len(line) for line in prepared.split(b"\n")] == [len(line) for line in source.split(b"\n")]
+def _filled(rng, line, path):
+    names = {key: rng.choice(options) for keys, options in _NAMES.items() for key in keys}
+    return line.format(**names, folder=path[0])

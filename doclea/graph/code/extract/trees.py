@@ -1,0 +1,56 @@
+"""Parses source into a syntax tree, and never waits for a grammar that is going round in circles."""
+
+import time
+
+from tree_sitter import Language, Node, Parser
+
+from doclea.graph.code.languages.masks import blank
+
+# The parser reports its progress only on source that it reads through a function.
+_CHUNK_BYTES = 1024
+# The CPU time that it may take without reading on. Folding up a long list takes some, but under a tenth of this.
+_IDLE_SECONDS = 0.2
+_IDLE_SECONDS_PER_BYTE = 2e-6
+
+
+class GrammarStuckError(Exception):
+    """Recovering from a syntax error would never end."""
+
+
+def syntax_tree(language: Language, source: bytes) -> Node:
+    """The root. A line on which the grammar gets stuck is read as blank, and if that does not help, so is the rest."""
+    if not source.endswith(b"\n"):
+        source += b"\n"  # Kotlin's scanner looks for the end of an annotation for ever, and nothing can stop a scanner.
+    for hides_rest in (False, False, True, True, True):
+        reader = _Reader(source)
+        try:
+            return Parser(language).parse(reader.read, progress_callback=reader.is_stuck).root_node
+        except ValueError:
+            source = _hidden_from(source, reader.furthest, hides_rest)
+    raise GrammarStuckError
+
+
+class _Reader:
+    def __init__(self, source: bytes) -> None:
+        self._source = source
+        self._deadline: float | None = None
+        self.furthest = 0
+
+    def read(self, offset: int, point: object) -> bytes:
+        return self._source[offset : offset + _CHUNK_BYTES]
+
+    def is_stuck(self, offset: int, has_error: bool) -> bool:
+        if offset > self.furthest:
+            self.furthest, self._deadline = offset, None
+            return False
+        now = time.thread_time()
+        self._deadline = self._deadline or now + _IDLE_SECONDS + offset * _IDLE_SECONDS_PER_BYTE
+        return now > self._deadline
+
+
+def _hidden_from(source: bytes, offset: int, hides_rest: bool) -> bytes:
+    """Blanks the last line that has anything before the offset."""
+    last = len(source[:offset].rstrip())
+    masked, end = bytearray(source), source.find(b"\n", last)
+    blank(masked, source.rfind(b"\n", 0, last) + 1, len(source) if hides_rest or end < 0 else end)
+    return bytes(masked)
