@@ -1,21 +1,19 @@
 """An answer under trial weights, past the cache, with every candidate that was considered for it."""
 
-from collections.abc import Mapping
-from typing import Any, cast
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from doclea.context import pipeline
 from doclea.context.answer import Answer, Evidence
 from doclea.context.conversation import standalone_query
 from doclea.context.evidence import evidence_for
-from doclea.context.fusion import fuse
+from doclea.context.fusion import Ranked
 from doclea.context.packing import Packed
-from doclea.context.weights import weights_from
 from doclea.graph.code.search.question import read_question
 from doclea.inspector.controls import Trial
 from doclea.inspector.marks import LabelsFile
 from doclea.project import Project, internals
 from doclea.requests import ContextRequest
-from doclea.settings import Settings, Source
 
 
 class Asking(Trial):
@@ -31,7 +29,7 @@ def ask(project: Project, labels: LabelsFile, given: Mapping[str, Any]) -> dict[
     settings = settings.model_copy(update={"ranking": tried.ranking, "shares": tried.shares})
     rewrite = standalone_query(asking.request.query, (), settings)
     answer, retrieval = pipeline.answer(view, asking.request, rewrite, settings, timings)
-    candidates = _every_candidate(answer, retrieval, settings)
+    candidates = _every_candidate(answer, retrieval.ranking)
     return {
         "text": answer.text,
         "metadata": answer.metadata,
@@ -42,13 +40,7 @@ def ask(project: Project, labels: LabelsFile, given: Mapping[str, Any]) -> dict[
     }
 
 
-def _every_candidate(answer: Answer, retrieval: pipeline.Retrieval, settings: Settings) -> list[Evidence]:
-    """An agent's evidence names only some of those left out. Fusing again gives the rest their ranks."""
-    metadata = answer.metadata
-    shares = cast("dict[Source, float]", metadata.shares)
-    caps = {"rag": metadata.limits.document_chunks, "web": metadata.limits.web_results}
-    listed = {entry.id: entry for entry in answer.evidence}
-    return [
-        listed.get(ranked.candidate.id) or evidence_for(metadata.effective_query, [ranked], Packed("", 0))[0]
-        for ranked in fuse(retrieval.candidates, shares, caps, weights_from(settings.ranking).fusion)
-    ]
+def _every_candidate(answer: Answer, ranking: Sequence[Ranked]) -> list[Evidence]:
+    """An agent's evidence names only some of those left out."""
+    listed, query = {entry.id: entry for entry in answer.evidence}, answer.metadata.effective_query
+    return [listed.get(ranked.candidate.id) or evidence_for(query, [ranked], Packed("", 0))[0] for ranked in ranking]

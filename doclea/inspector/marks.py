@@ -15,7 +15,7 @@ from doclea.errors import DocleaError
 from doclea.files.reading import UnreadableError, read_text, write_atomically
 from doclea.requests import MAX_QUERY_CHARACTERS
 from doclea.results import Result
-from doclea.tuning.labels import Case, Target, case_from
+from doclea.tuning.labels import UNREADABLE, Case, Target, case_from
 
 Verdict = Literal["relevant", "irrelevant"]
 
@@ -139,7 +139,7 @@ def _line_for(query: str, lines: Sequence[str]) -> _Line | None:
 def _questions_in(lines: Sequence[str]) -> Iterator[_Line]:
     """A follow-up is another question than the same words alone. `doclea eval` names the lines that cannot be read."""
     for number, text in enumerate(lines):
-        with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError, OverflowError):
+        with suppress(*UNREADABLE):
             written = json.loads(text)
             if not (case := case_from(written)).messages:
                 yield _Line(number, written, case)

@@ -8,6 +8,9 @@ from typing import Any
 from doclea.context.answer import Evidence
 from doclea.errors import DocleaError
 
+UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError, OverflowError)
+"""What `case_from` raises on JSON of another shape."""
+
 _SHAPE = 'Write each line as {"query": "...", "relevant": ["src/file.py", {"path": "...", "lines": [10]}, "an-id"]}.'
 
 
@@ -46,7 +49,7 @@ def read_cases(text: str) -> list[Case]:
             continue
         try:
             cases.append(case_from(json.loads(line)))
-        except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        except UNREADABLE as error:
             problem = f"it has no {error}" if isinstance(error, KeyError) else str(error)
             raise DocleaError(f"Line {number} of the questions cannot be read: {problem}. {_SHAPE}") from error
     if not cases:
@@ -68,7 +71,9 @@ def _targets(written: Any) -> tuple[Target, ...]:
 def _target(written: Any) -> Target:
     if isinstance(written, str):
         written = {"path": written}
-    lines = [int(line) for line in written.get("lines", ())]
+    if not isinstance(listed := written.get("lines", []), list):
+        raise ValueError("its lines are not a list")
+    lines = [int(line) for line in listed]
     if start := int(written.get("startLine", written.get("start_line", 0))):
         lines += range(start, min(int(written.get("endLine", written.get("end_line", start))), start + 10_000) + 1)
     return Target((written.get("id") or written["path"]).replace("\\", "/").removeprefix("./"), tuple(lines))

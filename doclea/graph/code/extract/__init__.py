@@ -1,4 +1,4 @@
-"""Parses one file, on its own, into symbols and the facts that the resolver needs."""
+"""Parses one file, on its own, into symbols and the facts that the resolver needs. See `stages`."""
 
 from doclea.graph.code.extract.manifests import parse_manifest
 from doclea.graph.code.languages import language_of, rules_of
@@ -12,9 +12,7 @@ def parse(path: str, text: str) -> ParsedFile | None:
     language = language_of(path)
     if language is None:
         return parse_manifest(path, text)
-    rules = rules_of(language)
-    if rules is None:
-        return None
-    from doclea.graph.code.extract.sources import parse_source
+    # The resolver imports this package for its facts, and has no use for tree-sitter.
+    from doclea.graph.code.extract.stages import parse_source
 
-    return parse_source(path, text, language, rules)
+    return parse_source(path, text, language, rules_of(language))

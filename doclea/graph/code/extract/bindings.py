@@ -10,7 +10,7 @@ from doclea.graph.code.extract.facts import NOTHING, Decl, Expr, Facts, compose
 from doclea.graph.code.extract.matches import Match
 from doclea.graph.code.extract.outline import Outline
 from doclea.graph.code.extract.scopes import BLOCK, FILE, FUNCTION, MODULE, NAMESPACE, TYPE, Binding, Scope, Steps
-from doclea.graph.code.languages.rules import Import
+from doclea.graph.code.languages.rules import ARRAY, Import
 
 # Patterns nest no deeper in code that people write.
 _MAX_PATTERN_DEPTH = 8
@@ -134,7 +134,7 @@ class Binder:
         declared = match.get("type")
         for name, steps in self._targets(target, ()) if target else [(implied, ())] if implied else ():
             if match.has("variadic"):
-                binding = Binding(scope.start, expr=Expr(f.BUILTIN, "[]"))
+                binding = Binding(scope.start, expr=Expr(f.BUILTIN, ARRAY))
             else:
                 binding = Binding(scope.start, type=declared, steps=steps)
             scope.bind(name, binding)

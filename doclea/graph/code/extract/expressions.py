@@ -10,7 +10,8 @@ from doclea.graph.code.extract import facts as f
 from doclea.graph.code.extract.callees import called
 from doclea.graph.code.extract.facts import NOTHING, Expr, compose
 from doclea.graph.code.extract.matches import Captures, Matches, Pattern
-from doclea.graph.code.extract.scopes import FUNCTION, TYPE, Binding, Nesting, Scope, Source
+from doclea.graph.code.extract.scopes import FUNCTION, TYPE, Binding, Nesting, Scope
+from doclea.graph.code.extract.source import Source
 from doclea.graph.code.languages.rules import ARRAY, MAP, NULL, TUPLE, WHOLE, Rules
 
 # Keeps the recursion far below Python's limit.

@@ -43,6 +43,10 @@ UNREAD: Final = "?"
 # In place of a parameter's position: what `this` is in a function literal.
 RECEIVER: Final = -1
 
+# Room for a chain of some thirty calls; replacing variables by their values could otherwise grow without limit.
+_MAX_SIZE: Final = 100
+_SMALL: Final = 3
+
 
 class Expr(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False, cache_hash=True):
     op: int
@@ -131,6 +135,9 @@ class Facts(Struct, array_like=True):
     """A packed `Body`."""
 
 
+decode_facts = msgpack.Decoder(Facts).decode
+
+
 def pack(body: Body) -> bytes:
     """Expressions repeat their parts, so the fastest compression already shrinks a body several times."""
     return zlib.compress(msgpack.encode(body), 1)
@@ -159,8 +166,3 @@ def last_name(expr: Expr | None) -> str:
     if expr is None:
         return ""
     return expr.name.rpartition(".")[2].partition("#")[0] if expr.op == DECLARED else expr.name
-
-
-# Room for a chain of some thirty calls; replacing variables by their values could otherwise grow without limit.
-_MAX_SIZE: Final = 100
-_SMALL: Final = 3

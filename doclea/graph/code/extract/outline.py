@@ -19,8 +19,8 @@ from doclea.graph.code.extract.scopes import (
     Binding,
     Nesting,
     Scope,
-    Source,
 )
+from doclea.graph.code.extract.source import Source
 from doclea.graph.code.languages.rules import WHOLE, Rules
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS
 

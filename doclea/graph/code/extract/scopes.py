@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from itertools import accumulate
 from typing import Generic, Protocol, TypeVar
 
 from tree_sitter import Node
@@ -114,24 +113,3 @@ class Nesting(Generic[S]):
 
     def at(self, offset: int) -> S:
         return self.owners[bisect_right(self.offsets, offset) - 1]
-
-
-class Source:
-    def __init__(self, text: str) -> None:
-        self.data = text.encode("utf-8", "replace")
-        self.line_starts = [0, *accumulate([len(line) + 1 for line in self.data.split(b"\n")])]
-
-    def text(self, node: Node) -> str:
-        start, end = node.byte_range
-        return self.data[start:end].decode("utf-8", "replace")
-
-    def between(self, start: int, end: int) -> str:
-        return self.data[start:end].decode("utf-8", "ignore")
-
-    def name(self, node: Node) -> str:
-        """A name, which may be quoted."""
-        text = self.text(node).strip("\"'`")
-        return text.removeprefix(":") if node.type == "simple_symbol" else text
-
-    def line(self, offset: int) -> int:
-        return bisect_right(self.line_starts, offset)

@@ -37,14 +37,12 @@ class Describer:
         first_code = self.source.line(code.start_byte if code else len(self.source.data) + 1)
         starts = {self.source.line(definition.start) for definition in self.outline.definitions[:1]}
         for last in sorted(line for line in self._comments if line < first_code):
-            if last + 1 in starts or any(self.source.line(s) == last + 1 for s, _ in self._after(last)):
+            below = self._comments.get(last + 1)
+            if last + 1 in starts or (below and self.source.line(below[0]) == last + 1):
                 continue
             if (doc := self._comment_above(last + 1)) and not _LICENCE.search(doc):
                 return doc
         return ""
-
-    def _after(self, line: int) -> list[tuple[int, int]]:
-        return [self._comments[line + 1]] if line + 1 in self._comments else []
 
     def _by_last_line(self, role: str) -> dict[int, tuple[int, int]]:
         """The spans of the comments or attributes that begin their line."""
@@ -97,12 +95,8 @@ class Describer:
         text = self.source.between(start, min(end, start + 8 * _MAX_SIGNATURE))
         if definition.decl.kind in VALUE_KINDS:
             text = text.partition("{\n")[0]
-        lines = text.split("\n")
-        while (
-            len(lines) > 1 and lines[0].lstrip().startswith("@") and definition.decl.name not in lines[0].split("(")[0]
-        ):
-            del lines[0]
-        text = _AT_BRACKETS.sub("", "\n".join(line.strip() for line in lines))
+        if "\n" in text:
+            text = _unwrapped(text, definition.decl.name)
         text = " ".join(text.split())
         if definition.own is not None and definition.own.kind == FUNCTION:
             text = text.removesuffix("=>")
@@ -132,3 +126,11 @@ class Describer:
             lines += [_OPENING_MARK.sub("", part.strip()).rstrip() for part in reversed(text.split("\n"))]
             line = self.source.line(span[0])
         return "\n".join(part for part in reversed(lines) if not part.startswith(_DIRECTIVES)).strip()[:_MAX_DOC]
+
+
+def _unwrapped(header: str, name: str) -> str:
+    """Without the annotations on its first lines, and with no break next to a bracket."""
+    lines = [line.strip() for line in header.split("\n")]
+    while len(lines) > 1 and lines[0].startswith("@") and name not in lines[0].split("(")[0]:
+        del lines[0]
+    return _AT_BRACKETS.sub("", "\n".join(lines))

@@ -2,7 +2,6 @@
 
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 
 from doclea.graph.code.languages.rules import Rules
 
@@ -43,9 +42,6 @@ def language_named(name: str) -> str | None:
 
 
 @cache
-def rules_of(language: str) -> Rules | None:
-    module = f"{__name__}.{language}"
-    if find_spec(module) is None:
-        return None
-    rules: Rules = import_module(module).RULES
+def rules_of(language: str) -> Rules:
+    rules: Rules = import_module(f"{__name__}.{language}").RULES
     return rules

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from doclea.graph.code.languages import c
-from doclea.graph.code.languages.rules import NULL, Import, words
+from doclea.graph.code.languages.rules import NULL, Import, text_of, words
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -18,8 +18,8 @@ def _enclosing_namespaces(node: Node) -> list[str]:
     names: list[str] = []
     while node.parent is not None:
         node = node.parent
-        if node.type == "namespace_definition" and (name := node.child_by_field_name("name")) and name.text:
-            names.insert(0, name.text.decode("utf-8", "replace"))
+        if node.type == "namespace_definition" and (name := text_of(node.child_by_field_name("name"))):
+            names.insert(0, name)
     return names
 
 

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from doclea.graph.code.languages.node_modules import locate
-from doclea.graph.code.languages.rules import ARRAY, NULL, Import, Rules, words
+from doclea.graph.code.languages.rules import ARRAY, NULL, Import, Rules, text_of, words
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -21,7 +21,7 @@ def _imports(found: Import, node: Node) -> Iterable[Import]:
     source = statement.child_by_field_name("source") if statement is not None else None
     if source is None:
         return (found,) if found.module else ()
-    return (replace(found, module=(source.text or b"").decode("utf-8", "replace").strip("\"'")),)
+    return (replace(found, module=text_of(source).strip("\"'")),)
 
 
 RULES = Rules(

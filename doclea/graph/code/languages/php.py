@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from doclea.graph.code.languages.file_imports import file_ending_in, file_next_to
-from doclea.graph.code.languages.rules import NULL, Import, InFile, InNamespace, Layout, Location, Rules, words
+from doclea.graph.code.languages.rules import NULL, Import, InFile, InNamespace, Layout, Location, Rules, text_of, words
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -23,7 +23,7 @@ def _imports(found: Import, node: Node) -> Iterator[Import]:
     written = found.module
     if node.parent is not None and node.parent.type == "namespace_use_group":
         prefix = node.parent.prev_named_sibling
-        written = f"{(prefix.text or b'').decode('utf-8', 'replace')}\\{written}" if prefix else written
+        written = f"{text_of(prefix)}\\{written}" if prefix else written
     namespace, _, name = written.strip("\\").replace("\\", ".").rpartition(".")
     yield Import(namespace, name, found.alias or name)
 

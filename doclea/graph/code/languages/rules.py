@@ -82,6 +82,10 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def text_of(node: Node | None) -> str:
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Rules:
     family: str

@@ -9,7 +9,7 @@ from importlib import import_module
 from posixpath import basename, dirname, join, normpath
 from typing import TYPE_CHECKING
 
-from doclea.graph.code.languages.rules import Import, InFile, Layout, Location, Outside, Rules, words
+from doclea.graph.code.languages.rules import Import, InFile, Layout, Location, Outside, Rules, text_of, words
 from doclea.graph.code.languages.rust_macros import open_macros
 
 if TYPE_CHECKING:
@@ -24,12 +24,8 @@ _SEPARATOR = re.compile(r"[\s:]+")
 _MAX_DEPTH = 8
 
 
-def _text(node: Node | None) -> str:
-    return (node.text or b"").decode("utf-8", "replace") if node else ""
-
-
 def _segments(node: Node | None) -> list[str]:
-    return [part for part in _SEPARATOR.split(_text(node)) if part]
+    return [part for part in _SEPARATOR.split(text_of(node)) if part]
 
 
 def _used(node: Node, prefix: list[str], depth: int = 0) -> Iterator[tuple[list[str], str]]:
@@ -47,7 +43,7 @@ def _used(node: Node, prefix: list[str], depth: int = 0) -> Iterator[tuple[list[
     if len(path) > 1 and path[-1] == "self":
         path.pop()
     if path:
-        yield path, _text(node.child_by_field_name("alias")) if is_renamed else path[-1]
+        yield path, text_of(node.child_by_field_name("alias")) if is_renamed else path[-1]
 
 
 @lru_cache(maxsize=1)
@@ -56,7 +52,7 @@ def _local_modules(container: Node) -> frozenset[str]:
     names = set()
     for item in container.named_children:
         if item.type == "mod_item":
-            names.add(_text(item.child_by_field_name("name")))
+            names.add(text_of(item.child_by_field_name("name")))
         elif item.type == "use_declaration" and (tree := item.child_by_field_name("argument")):
             names.update(alias for path, alias in _used(tree, []) if path[0] != alias)
     return frozenset(names)
@@ -69,7 +65,7 @@ def _surroundings(node: Node) -> tuple[list[str], Node]:
     while node.parent is not None:
         node = node.parent
         if node.type == "mod_item":
-            inline.insert(0, _text(node.child_by_field_name("name")))
+            inline.insert(0, text_of(node.child_by_field_name("name")))
             container = container or node.child_by_field_name("body")
     return inline, container or node
 

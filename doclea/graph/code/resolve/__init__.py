@@ -1,11 +1,14 @@
-"""Binds the calls, imports and bases of a file to declarations, on evidence."""
+"""Binds the calls, imports and bases of a file to declarations, on evidence.
+
+`links` makes an edge of each use and `hierarchy` of each base. They ask `evaluate` what an expression is, in terms of
+`values`, and that turns to `names`, `members` and `calls`. Other files are read only through `files`, so `memo` knows
+which names each result depends on.
+"""
 
 from operator import attrgetter
 
-from msgspec import msgpack
-
 from doclea.graph.code.extract import listings
-from doclea.graph.code.extract.facts import Facts, unpack
+from doclea.graph.code.extract.facts import decode_facts, unpack
 from doclea.graph.code.model import Resolution, Workspace
 from doclea.graph.code.resolve.evaluate import Evaluator
 from doclea.graph.code.resolve.hierarchy import Hierarchy
@@ -15,8 +18,6 @@ __all__ = ["Resolver", "names_touched"]
 
 # Declarations and remembered look-ups, at some 700 bytes each. Past this, the caches start again.
 _MAX_CACHED = 200_000
-
-_decode_facts = msgpack.Decoder(Facts).decode
 
 
 class Resolver:
@@ -29,7 +30,7 @@ class Resolver:
     def resolve(self, path: str) -> Resolution:
         resolution = Resolution([], [], [], set())
         data = self._workspace.facts(path)
-        if data is None or not (facts := _decode_facts(data)).language:
+        if data is None or not (facts := decode_facts(data)).language:
             return resolution
         evaluator = self._evaluator
         if evaluator.files.weight + len(evaluator.memo) > _MAX_CACHED:

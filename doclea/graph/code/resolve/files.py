@@ -3,17 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from msgspec import msgpack
-
 from doclea.graph.code.extract import listings
 from doclea.graph.code.extract.exposure import interfaces_by_method, owner_name
-from doclea.graph.code.extract.facts import Decl, Facts
+from doclea.graph.code.extract.facts import Decl, Facts, decode_facts
 from doclea.graph.code.languages import language_of, rules_of
 from doclea.graph.code.languages.rules import Rules
 from doclea.graph.code.model import Workspace
 from doclea.graph.code.resolve.memo import Memo
 
-_decode = msgpack.Decoder(Facts).decode
 _NO_RULES = Rules(family="", grammar=lambda path: None, queries=lambda path: ())
 
 
@@ -22,7 +19,7 @@ class File:
         self.path = path
         self.facts = facts
         self.header = listings.by_header(path)
-        self.rules = rules_of(language_of(path) or "none") or _NO_RULES
+        self.rules = rules_of(language) if (language := language_of(path)) else _NO_RULES
         self.by_key = {decl.key: decl for decl in facts.decls}
         self.members: dict[tuple[str, str], list[Decl]] = {}
         """By the parent's key and the name."""
@@ -57,7 +54,7 @@ class Files:
         file = self._files.get(path)
         if file is None:
             data = self._workspace.facts(path)
-            facts = _decode(data) if data else Facts("")
+            facts = decode_facts(data) if data else Facts("")
             facts.body = b""
             file = self._files[path] = File(path, facts)
             self.weight += 1 + len(facts.decls) + len(facts.imports)

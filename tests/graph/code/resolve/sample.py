@@ -17,9 +17,6 @@ class Sample:
         self.texts = {path: dedent(text).lstrip("\n") for path, text in files.items()}
         self.parsed = {path: found for path, text in self.texts.items() if (found := _parse(path, text))}
 
-    def paths(self):
-        return self.texts
-
     def facts(self, path):
         return self.parsed[path].facts if path in self.parsed else None
 

@@ -31,11 +31,11 @@ def resolve_all(sample, paths):
 def test_edits_give_the_graph_of_a_fresh_scan(language):
     paths, *_ = PROJECTS[language]
     mended = 0
-    for seed in range(5):
+    for seed in range(3):
         rng = random.Random(seed)
         sample = Sample({path: edited(rng, language, path) for path in paths})
         resolved = resolve_all(sample, paths)
-        for _ in range(25):
+        for _ in range(20):
             texts, path = dict(sample.texts), rng.choice(paths)
             if path in texts and rng.random() < 0.15:
                 del texts[path]

@@ -1,4 +1,10 @@
-"""The stages of extraction, in order."""
+"""The stages of extraction, in order.
+
+`matches` parses the text and runs its language's query. `outline` finds the scopes and definitions, and `bindings` the
+names in each scope. `declarations` and `uses` then record what the file declares and what it calls, as `facts` whose
+`expressions` have no local names left. `symbols` describes the definitions for readers, and `exposure` says what other
+files can depend on.
+"""
 
 from msgspec import msgpack
 
@@ -9,7 +15,7 @@ from doclea.graph.code.extract.expressions import Expressions
 from doclea.graph.code.extract.facts import Body, Facts, pack
 from doclea.graph.code.extract.matches import find_matches
 from doclea.graph.code.extract.outline import Outline
-from doclea.graph.code.extract.scopes import Source
+from doclea.graph.code.extract.source import Source
 from doclea.graph.code.extract.symbols import Describer
 from doclea.graph.code.extract.uses import find_uses
 from doclea.graph.code.languages.rules import Rules
