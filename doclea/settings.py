@@ -18,6 +18,8 @@ from doclea.files.reading import UnreadableError, read_text
 
 DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 MIN_TOKEN_BUDGET = 100
+# Far more than any use needs. Without a bound, a number could overflow a float or an index.
+_MOST = 10**9
 
 Route = Literal["memory", "hybrid", "code"]
 Source = Literal["rag", "kag", "graphrag"]
@@ -29,19 +31,19 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", protected_namespaces=())
 
-    token_budget: int = Field(default=4000, ge=MIN_TOKEN_BUDGET)
-    max_answer_tokens: int | None = Field(default=None, ge=MIN_TOKEN_BUDGET)
+    token_budget: int = Field(default=4000, ge=MIN_TOKEN_BUDGET, le=_MOST)
+    max_answer_tokens: int | None = Field(default=None, ge=MIN_TOKEN_BUDGET, le=_MOST)
     tokenizer: Literal["cl100k_base", "o200k_base"] = "cl100k_base"
     cache: bool = True
     cache_entries: int = Field(default=100, ge=1, le=10_000)
     cache_ttl: float = Field(default=300, gt=0)
     ignore: tuple[str, ...] = ()
     max_commits: int = Field(default=2000, ge=0, le=100_000)
-    history_turns: int = Field(default=10, ge=0)
-    history_chars: int = Field(default=500, ge=1)
+    history_turns: int = Field(default=10, ge=0, le=_MOST)
+    history_chars: int = Field(default=500, ge=1, le=_MOST)
     ranking: dict[str, dict[str, _Weight]] = {}
     shares: dict[Route, dict[Source, _Weight]] = {}
-    model_windows: dict[str, Annotated[int, Field(ge=1000)]] = {}
+    model_windows: dict[str, Annotated[int, Field(ge=1000, le=_MOST)]] = {}
 
     embedding_model: str = DEFAULT_EMBEDDING_MODEL
     reranker_model: str | None = None

@@ -39,6 +39,8 @@ def test_mistakes_are_named(repo):
     assert "'token_budget'" in load_settings(repo.write({".doclea/config.toml": "token_bugdet = 5"}).root).warnings[0]
     with pytest.raises(DocleaError, match=r"token_budget in .*config\.toml"):
         load_settings(repo.write({".doclea/config.toml": "token_budget = 5"}).root)
+    with pytest.raises(DocleaError, match="token_budget"):
+        load_settings(flags={"token_budget": 10**400})
     with pytest.raises(DocleaError, match="line 2"):
         load_settings(repo.write({".doclea/config.toml": "cache = true\ncache: no\n"}).root)
 
