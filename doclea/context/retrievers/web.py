@@ -31,12 +31,13 @@ _TRACKING = re.compile(r"(?<=[?&])(utm_\w+|ref|fbclid|gclid)=[^&]*&?")
 def retrieve_web(
     results: Sequence[WebResult], query: str, vector: Vector | None, embedder: Embedder
 ) -> list[Candidate]:
-    pages = [_passages(result) for result in results]
+    asked = dict.fromkeys(terms(query[:2000]))
+    pages = [_passages(result, set(asked)) for result in results]
     holders = Counter(term for page in pages for term in set().union(*page.values()))
-    rarity = {term: math.log(2 + len(pages) / (1 + holders[term])) for term in terms(query[:2000])}
+    rarity = {term: math.log(2 + len(pages) / (1 + holders[term])) for term in asked}
 
     def coverage(held: set[str]) -> float:
-        return sum(rarity[term] for term in held & rarity.keys()) / (sum(rarity.values()) or 1)
+        return sum(rarity[term] for term in sorted(held)) / (sum(rarity.values()) or 1)
 
     best = [sorted(page, key=lambda span: -coverage(page[span]))[:3] for page in pages]
     words = [coverage(page[spans[0]]) for page, spans in zip(pages, best, strict=True)]
@@ -55,16 +56,17 @@ def retrieve_web(
             provenance=WebProvenance(result.url[:2000]),
             content=partial(_content, result, best[at]),
             group=f"web:{at + 1}",
-            terms=frozenset(pages[at][best[at][0]] & rarity.keys()),
+            terms=frozenset(pages[at][best[at][0]]),
             signals=signals,
         )
         candidates.append((candidate, result))
     return _without_repeats(sorted(candidates, key=lambda pair: -pair[0].relevance))
 
 
-def _passages(result: WebResult) -> dict[Span, set[str]]:
+def _passages(result: WebResult, asked: set[str]) -> dict[Span, set[str]]:
+    """Each with the question's terms that it or the title holds."""
     title, text = terms(result.title[:200]), result.content[:_READ_CHARACTERS]
-    return {span: {*title, *terms(text[slice(*span)])} for span in passage_spans(text) or [(0, 0)]}
+    return {span: asked.intersection(title + terms(text[slice(*span)])) for span in passage_spans(text) or [(0, 0)]}
 
 
 def _without_repeats(ranked: Sequence[tuple[Candidate, WebResult]]) -> list[Candidate]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from doclea.files.roles import Role
-from doclea.graph.code import Lines as Lines
+from doclea.graph.code import Lines
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.postings import Postings
 from doclea.graph.code.search.question import Question
