@@ -80,14 +80,16 @@ class Bench:
 
         def watch() -> None:
             moved, last = time.monotonic(), before
-            while not done.wait(0.01):
+            while not done.wait(0.025):
                 seconds, megabytes = _usage(process)
                 peak[0] = max(peak[0], megabytes)
                 moved, last = (time.monotonic(), seconds) if seconds > last else (moved, last)
                 is_hung = time.monotonic() - moved > HUNG_SECONDS
                 if is_hung or seconds - before > CAP_SECONDS or megabytes > CAP_MEGABYTES:
                     errors.append(f"killed after {seconds - before:.0f} s of CPU, at {megabytes:.0f} MB")
-                    process.kill()
+                    for member in _family(process):
+                        with suppress(psutil.Error):
+                            member.kill()
                     return
 
         watcher = threading.Thread(target=watch)
@@ -125,11 +127,20 @@ class Bench:
         self._server = None
 
 
-def _usage(process: psutil.Process) -> tuple[float, float]:
-    """CPU seconds and resident megabytes."""
+def _family(process: psutil.Process) -> list[psutil.Process]:
     with suppress(psutil.Error):
-        return sum(process.cpu_times()[:4]), process.memory_info().rss / 1e6
-    return 0.0, 0.0
+        return [process, *process.children()]
+    return []
+
+
+def _usage(process: psutil.Process) -> tuple[float, float]:
+    """CPU seconds and resident megabytes, with those of its workers."""
+    seconds = megabytes = 0.0
+    for member in _family(process):
+        with suppress(psutil.Error):
+            seconds += sum(member.cpu_times()[:4])
+            megabytes += member.memory_info().rss / 1e6
+    return seconds, megabytes
 
 
 def _indexed(server: Server) -> dict[str, Any]:
