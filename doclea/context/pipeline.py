@@ -129,16 +129,17 @@ def retrieve(
     rewrite: Rewrite,
     route: Route,
     weights: Weights,
-    records: int,
+    record_limit: int,
     timings: Timings,
 ) -> Retrieval:
+    """Records first, since they lead to code; then the records tied to that code; then insights about both."""
     query, filters = rewrite.query, request.filters
     with timings.stage("embed"):
         question = read_question(query, rewrite.code_background)
         code_vector = view.embedder.embed_query(question.summary)
         vector = in_conversation(code_vector, rewrite, view.embedder)
     with timings.stage("rag"):
-        found = search_records(view, query, vector, filters, weights.memory, records)
+        found = search_records(view, query, vector, filters, weights.memory, record_limit)
     with timings.stage("kag"):
         aim = _aim_of(query, route, found)
         hits = retrieve_code(view, question, aim, code_vector, filters, weights, leads_to_code(found))

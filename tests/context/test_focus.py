@@ -42,13 +42,13 @@ def test_filters_narrow_insights(scanned):
 def test_the_words_that_frame_a_question_do_not_hide_its_subject(repo, opened):
     repo.write(
         {
-            "views.py": "def find_view(name):\n    return VIEWS[name]\n",
+            "pages.py": "def render(name):\n    return TEMPLATES[name].layout\n",
             "notes.py": "def remark():\n    # What happens here goes wrong, as someone will understand.\n    pass\n",
         }
     )
-    answer = opened.context("what happens when someone goes to find a view, and what goes wrong?")
-    assert [name for name, entry in code(answer).items() if entry.included][:1] == ["find_view"]
-    assert "def remark" not in answer.text
+    answer = opened.context("what happens to the layout of templates, and what goes wrong for someone?")
+    assert code(answer)["render"].included
+    assert not code(answer)["remark"].included
 
 
 def test_the_projects_name_means_a_symbol_only_where_it_is_not_the_actor(repo, opened):

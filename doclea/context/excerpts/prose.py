@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence, Set
-from functools import partial
+from functools import cached_property, partial
 
 from doclea.text.markdown import contained
 from doclea.text.sentences import Span, cut_text, sentence_spans
@@ -37,7 +37,7 @@ class ProseExcerpt:
         text = self._text
         if len(text.strip()) <= size:
             return self._contained(text.strip("\n").rstrip()), False
-        sentences = self._sentences()
+        sentences = self._sentences
         if size and sentences and sentences[0][1] - sentences[0][0] <= _LONG_SENTENCE:
             size = max(size, sentences[0][1] - sentences[0][0] + 1)
         chosen: list[Span] = []
@@ -68,10 +68,12 @@ class ProseExcerpt:
         return self._contained(cut_text(sentence, room))
 
     def first_line(self, size: int) -> str:
-        sentences = self._sentences()
+        sentences = self._sentences
         return cut_text(" ".join(self._text[slice(*sentences[0])].split()), size) if sentences else ""
 
+    @cached_property
     def _sentences(self) -> list[Span]:
+        """The best first. Packing tries several sizes, so they are found once."""
         text = self._text
         regions = [(0, len(text))] if len(text) <= _LONG_TEXT else _apart([(0, _OPENING), *self._passages])
         sentences = [(at + start, at + end) for at, stop in regions for start, end in sentence_spans(text[at:stop])]

@@ -1,4 +1,4 @@
-"""Code, by search and by the graph."""
+"""Code, by search and by the graph. `leads.py` weighs the hits, and `code_sections.py` writes them out."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -24,6 +24,7 @@ from doclea.graph.code.search.signals import Pool, gather
 from doclea.memory.record import RELEVANCE_FLOOR
 from doclea.requests import Filters
 
+# Beside the graph's own answer, a symbol needs only the line that makes the link.
 _RELATED_APPETITE = 0.2
 # Of one name defined all over a folder, this many are quoted, and in part.
 _VARIANTS_QUOTED, _VARIANT_APPETITE = 2, 0.4

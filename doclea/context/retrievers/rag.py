@@ -1,4 +1,7 @@
-"""Memories, documents and commits: by search, and by their ties to the code that was found."""
+"""Memories, documents and commits: by search, and by their ties to the code that was found.
+
+`record_sections.py` writes them out.
+"""
 
 import re
 from collections.abc import Mapping, Sequence

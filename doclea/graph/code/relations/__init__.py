@@ -1,9 +1,9 @@
 """Questions that the call graph answers: where a symbol is, what uses it, and what depends on it."""
 
-from doclea.graph.code import Lines, Relation
+from doclea.graph.code import Lines
 from doclea.graph.code.relations.description import describe
 from doclea.graph.code.relations.export import export_graph
 from doclea.graph.code.relations.lookup import find_symbols
 from doclea.graph.code.relations.questions import GraphAnswer, answer_question
 
-__all__ = ["GraphAnswer", "Lines", "Relation", "answer_question", "describe", "export_graph", "find_symbols"]
+__all__ = ["GraphAnswer", "Lines", "answer_question", "describe", "export_graph", "find_symbols"]
