@@ -24,6 +24,8 @@ MB = 2**20
 CAP_SECONDS, CAP_MEGABYTES = 30, 2000
 # Without work, but with no reply either.
 HUNG_SECONDS = 20
+# Longer than a server waits before it tidies its indexes.
+QUIET_SECONDS = 4
 # Most of it goes to the protocol's parsing of a message that is far too large.
 REFUSAL_SECONDS = 3
 # Twice the input may cost three times as much, and four times the input seven: a square would cost 4 and 16 times.
@@ -117,6 +119,12 @@ class Bench:
             self._server = Server([*DOCLEA, "serve"], self.root, self._variables)
             while "still " in self._server.call("doclea_context", query=QUESTION)[0].lower():
                 time.sleep(0.1)
+            # The work of starting would count toward the first and smallest input, and hide growth.
+            asking(PROSE(1000))(self._server, self.root)
+            process, busy = psutil.Process(self._server.process.pid), -1.0
+            while (now := _usage(process)[0]) > busy + 0.05:
+                busy = now
+                time.sleep(QUIET_SECONDS)
         _indexed(self._server)
         return self._server
 
