@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from posixpath import splitext
+from unicodedata import normalize
 
 from doclea.files.roles import Role
 from doclea.graph.code.graph import CodeGraph, Node
@@ -29,11 +30,17 @@ def find_symbols(graph: CodeGraph, text: str) -> list[int]:
         return []
     if (exact := graph.find(text)) is not None:
         return [exact]
-    if (place := _PLACE.fullmatch(text)) and (paths := graph.paths_ending(place[1])):
+    if (place := _PLACE.fullmatch(text)) and (paths := _paths(graph, place[1])):
         return _ranked(graph, [at for path in paths if (at := _symbol_at(graph, path, int(place[2]))) is not None])
-    if (split := _IN_FILE.fullmatch(text)) and (paths := graph.paths_ending(split[1])):
+    if (split := _IN_FILE.fullmatch(text)) and (paths := _paths(graph, split[1])):
         return _ranked(graph, _by_name(graph, split[2], paths))
-    return _ranked(graph, _by_name(graph, text) or [graph.nodes_in(path).start for path in graph.paths_ending(text)])
+    return _ranked(graph, _by_name(graph, text) or [graph.nodes_in(path).start for path in _paths(graph, text)])
+
+
+def _paths(graph: CodeGraph, written: str) -> list[str]:
+    """macOS may store an accent as a character of its own, where a keyboard types it with its letter."""
+    spellings = dict.fromkeys([written, *(normalize(form, written) for form in ("NFC", "NFD"))])
+    return next(filter(None, map(graph.paths_ending, spellings)), [])
 
 
 def name_parts(text: str) -> list[str]:

@@ -92,3 +92,9 @@ def test_prose_names_a_symbol_only_beyond_doubt(shop):
     assert named("`Store.save` and guess() matter.") == ["Store.save", "guess"]
     assert named("The Store has a checkout; guess whether to `save` or `close` it in `__init__`.") == []
     assert named("See docs/place_order/intro:\n```\nencode_order(1)\n```\n>>> place_order()") == []
+
+
+def test_a_path_is_found_however_its_accents_are_spelled(scanned):
+    graph, _ = scanned({"cafe\u0301.py": "def brew():\n    pass\n", "th\u00e9.py": "def steep():\n    pass\n"})
+    for written, name in (("caf\u00e9.py:1", "brew"), ("caf\u00e9.py::brew", "brew"), ("the\u0301.py:1", "steep")):
+        assert [graph.node(index).label for index in find_symbols(graph, written)] == [name]
