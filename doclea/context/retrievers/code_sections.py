@@ -129,9 +129,9 @@ def _connections(graph: CodeGraph, node: Node) -> list[str]:
 
 def _variants(graph: CodeGraph, node: Node) -> list[str]:
     """Search offers only a few of a name that a whole folder of files defines."""
-    if not node.is_symbol or not graph.is_file(graph.parents[node.index]):
+    if not node.is_symbol or node.label != node.symbol.name or len(named := graph.named(node.label)) <= _MANY_VARIANTS:
         return []
-    named, folder = graph.named(node.symbol.name), dirname(node.path)
+    folder = dirname(node.path)
     files = set(graph.file_of[named[graph.kinds[graph.parents[named]] == FILE]].tolist())
     others = sum(dirname(graph.files[file].path) == folder for file in files) - 1
     return [f"Also defined in {others:,} other files of its folder."] if others >= _MANY_VARIANTS else []
