@@ -51,6 +51,13 @@ def test_the_words_that_frame_a_question_do_not_hide_its_subject(repo, opened):
     assert not code(answer)["remark"].included
 
 
+def test_a_filter_that_names_the_file_lowers_the_bar_for_its_code(scanned):
+    asked, there = "which country breaks the quarterly spreadsheet", {"paths": "shop/billing/taxes.py"}
+    assert not scanned.context(asked).metadata.kag_sections
+    assert "def vat_for" in scanned.context(asked, filters=there).text
+    assert not scanned.context("how long should sourdough rise", filters=there).metadata.kag_sections
+
+
 def test_the_projects_name_means_a_symbol_only_where_it_is_not_the_actor(repo, opened):
     repo.write({"core.py": "class Repo:\n    pass\n", "parcels.py": "def weigh(parcel):\n    return parcel.grams\n"})
     assert "class Repo" not in opened.context("how does repo weigh things").text

@@ -37,6 +37,8 @@ _MEANING_RANGE = 0.4
 _ASSUMED_MEANING = 0.6
 # Between these, a node's share of the question's words, or its cosine, goes from chance to proof of the topic.
 _TOPIC_BY_WORDS, _TOPIC_OF_A_REPORT, _TOPIC_BY_MEANING = (0.2, 0.65), (0.0, 0.3), (0.3, 0.6)
+# A filter that leaves so few files has said where the answer is, and fewer words prove the topic, as for a report.
+_PINPOINTED_FILES = 3
 # A mention stronger than this was written as code, and fits few other symbols.
 _WRITTEN_AS_CODE = 0.6
 _LONG_DOCSTRING_TERMS = 80
@@ -102,7 +104,8 @@ def gather(
     signals["coverage"] = scaled(coverage)
 
     # Some node always scores best. It is on topic if it is named, holds much of the question, or means much the same.
-    doubt = np.interp(coverage, _TOPIC_OF_A_REPORT if question.is_report else _TOPIC_BY_WORDS, (1, 0))
+    is_pinpointed = allowed is not None and np.count_nonzero(matches.file_prior) <= _PINPOINTED_FILES
+    doubt = np.interp(coverage, _TOPIC_OF_A_REPORT if question.is_report or is_pinpointed else _TOPIC_BY_WORDS, (1, 0))
     doubt *= np.interp(np.nan_to_num(cosines[pool]), _TOPIC_BY_MEANING, (1, 0))
     named = [signals[name] for name in NAMING_SIGNALS]
     evidence = np.maximum.reduce([1 - doubt, *named]).astype(np.float32)
