@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -49,11 +50,13 @@ class Repo:
 
     def git(self, *arguments):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-        command = ["git", *identity, *arguments]
+        command = ["git", *identity, *(os.fsdecode(str(argument).encode()) for argument in arguments)]
         return subprocess.run(command, cwd=self.root, check=True, capture_output=True, encoding="utf-8").stdout
 
     def write(self, files):
         for name, content in files.items():
+            if not name.isascii() and sys.getfilesystemencoding() != "utf-8":
+                pytest.skip("Python's UTF-8 mode is off, and this locale has no such names.")
             path = self.root / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content.encode() if isinstance(content, str) else content)

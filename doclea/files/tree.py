@@ -125,7 +125,7 @@ def _reason_to_skip(entry: os.DirEntry[str], path: str, is_folder: bool) -> str 
     if entry.is_symlink() or _is_junction(entry):
         return "symbolic link"
     if any(char < " " or "\ud800" <= char <= "\udfff" for char in entry.name):
-        return "its name is not text"
+        return "its name is not text" + "; set PYTHONUTF8=1" * (sys.getfilesystemencoding() != "utf-8")
     if is_folder:
         return None
     return reason_to_skip_path(path) if entry.is_file() else "not a regular file"
