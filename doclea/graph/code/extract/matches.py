@@ -110,9 +110,9 @@ def find_matches(rules: Rules, path: str, source: bytes) -> Matches:
         pattern = patterns.get(index) or grammar.learn(index, captures)
         role = pattern.role
         if role in _SHAPES:
-            node_id = captures[pattern.capture][0].id
-            if node_id not in shapes or shapes[node_id][0].index < index:
-                shapes[node_id] = (pattern, captures)
+            node_id, shape = captures[pattern.capture][0].id, (pattern, captures)
+            if shapes.setdefault(node_id, shape)[0].index < index:
+                shapes[node_id] = shape
         elif role == "reference":
             found.references += captures[role]
         elif role in _MERGED:

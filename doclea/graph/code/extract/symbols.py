@@ -120,6 +120,8 @@ class Describer:
         return "" if self.source.between(starts[line - 2], starts[line - 1]).strip() else self._comment_above(line - 1)
 
     def _comment_above(self, line: int) -> str:
+        if line - 1 not in self._comments:
+            return ""
         lines: list[str] = []
         while span := self._comments.get(line - 1):
             text = self.source.between(span[0], min(span[1], span[0] + 8 * _MAX_DOC)).rstrip().removesuffix("*/")

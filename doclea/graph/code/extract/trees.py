@@ -11,6 +11,7 @@ _CHUNK_BYTES = 1024
 # The CPU time that it may take without reading on. Folding up a long list takes some, but under a tenth of this.
 _IDLE_SECONDS = 0.2
 _IDLE_SECONDS_PER_BYTE = 2e-6
+_REPORTS_PER_CLOCK_READING = 32
 
 
 class GrammarStuckError(Exception):
@@ -33,6 +34,7 @@ def syntax_tree(language: Language, source: bytes) -> Node:
 class _Reader:
     def __init__(self, source: bytes) -> None:
         self._source = source
+        self._idle_reports = 0
         self._deadline: float | None = None
         self.furthest = 0
 
@@ -41,7 +43,10 @@ class _Reader:
 
     def is_stuck(self, offset: int, has_error: bool) -> bool:
         if offset > self.furthest:
-            self.furthest, self._deadline = offset, None
+            self.furthest, self._idle_reports, self._deadline = offset, 0, None
+            return False
+        self._idle_reports += 1
+        if self._idle_reports % _REPORTS_PER_CLOCK_READING:
             return False
         now = time.thread_time()
         self._deadline = self._deadline or now + _IDLE_SECONDS + offset * _IDLE_SECONDS_PER_BYTE

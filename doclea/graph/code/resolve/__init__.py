@@ -8,7 +8,7 @@ which names each result depends on.
 from operator import attrgetter
 
 from doclea.graph.code.extract import listings
-from doclea.graph.code.extract.facts import decode_facts, unpack
+from doclea.graph.code.extract.facts import unpack
 from doclea.graph.code.model import Resolution, Workspace
 from doclea.graph.code.resolve.evaluate import Evaluator
 from doclea.graph.code.resolve.hierarchy import Hierarchy
@@ -24,18 +24,16 @@ class Resolver:
     """Resolves the files of a workspace, in any order, with the same results."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
         self._evaluator = Evaluator(workspace)
 
     def resolve(self, path: str) -> Resolution:
         resolution = Resolution([], [], [], set())
-        data = self._workspace.facts(path)
-        if data is None or not (facts := decode_facts(data)).language:
-            return resolution
         evaluator = self._evaluator
         if evaluator.files.weight + len(evaluator.memo) > _MAX_CACHED:
             evaluator.memo.forget()
             evaluator.files.forget()
+        if not (facts := evaluator.files[path].facts).language:
+            return resolution
         evaluator.memo.consulted = resolution.consulted
         body = unpack(facts.body)
         linker = Linker(evaluator, path, list(body.name_lines), resolution)

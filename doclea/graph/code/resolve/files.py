@@ -11,6 +11,7 @@ from doclea.graph.code.languages.rules import Rules
 from doclea.graph.code.model import Workspace
 from doclea.graph.code.resolve.memo import Memo
 
+_BYTES_PER_OBJECT = 700
 _NO_RULES = Rules(family="", grammar=lambda path: None, queries=lambda path: ())
 
 
@@ -55,9 +56,8 @@ class Files:
         if file is None:
             data = self._workspace.facts(path)
             facts = decode_facts(data) if data else Facts("")
-            facts.body = b""
             file = self._files[path] = File(path, facts)
-            self.weight += 1 + len(facts.decls) + len(facts.imports)
+            self.weight += 1 + len(facts.decls) + len(facts.imports) + len(facts.body) // _BYTES_PER_OBJECT
         return file
 
     def forget(self) -> None:
