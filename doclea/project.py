@@ -17,6 +17,7 @@ from doclea.context.conversation import read_turns, standalone_query
 from doclea.context.view import View
 from doclea.context.window import Window
 from doclea.errors import DocleaError
+from doclea.graph.code import Relation
 from doclea.graph.code.relations import describe, export_graph
 from doclea.graph.code.search.question import read_question
 from doclea.operations import memories
@@ -27,7 +28,6 @@ from doclea.operations.window import window_for
 from doclea.requests import (
     CodeRequest,
     ContextRequest,
-    Relation,
     SearchRequest,
     StoreRequest,
     Template,

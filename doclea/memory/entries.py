@@ -1,7 +1,6 @@
 """What is kept of one file or commit: its records, cut into passages and terms."""
 
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterable
 from posixpath import splitext
@@ -13,7 +12,7 @@ from doclea.embeddings.embedder import text_key
 from doclea.files.stamps import Stamp
 from doclea.memory.record import COMMITS, MEMORIES, Record
 from doclea.text.sentences import Span, passage_spans
-from doclea.text.terms import terms
+from doclea.text.terms import term_hash, terms
 
 # A posting is one 64-bit number: the term's hash, then the passage's number, then how often the term occurs there.
 TERM_SHIFT, PASSAGE_SHIFT = 32, 4
@@ -44,10 +43,6 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
     parts: tuple[Indexed, ...] = ()
     problem: tuple[str, str] | None = None
     """The path, and what is wrong with it."""
-
-
-def term_hash(term: str) -> int:
-    return zlib.crc32(term.encode("utf-8", "replace"))
 
 
 def index_records(records: Iterable[Record]) -> tuple[Indexed, ...]:

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doclea.files.roles import Role, role_of
-from doclea.memory.entries import MAX_COUNT, PASSAGE_SHIFT, TERM_SHIFT, Indexed, term_hash
+from doclea.memory.entries import MAX_COUNT, PASSAGE_SHIFT, TERM_SHIFT, Indexed
 from doclea.memory.fields import seconds_of
 from doclea.memory.record import COMMITS, DOCS, MEMORIES, Record, Status
 from doclea.memory.vectors import VectorSet
+from doclea.text.terms import term_hash
 
 _BOILERPLATE = re.compile(
     r"(^|/)(changes|change[_-]?logs?|history|news|releases|release[_-]?notes?|whats[_-]?new|licen[sc]es?|copying|notice"

@@ -5,9 +5,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from doclea.memory.entries import term_hash
 from doclea.memory.passages import PassageIndex
-from doclea.text.terms import WORD, terms
+from doclea.text.terms import WORD, term_hash, terms
 
 # A pasted issue has thousands of terms; its most telling few dozen find the same records.
 _MAX_TERMS = 48

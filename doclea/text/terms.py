@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+import zlib
 from functools import lru_cache
 
 import Stemmer
@@ -71,3 +72,7 @@ def terms(text: str) -> list[str]:
     uncached = word_terms.__wrapped__
     words = WORD.findall(text)
     return [term for word in words for term in (word_terms(word) if len(word) <= MAX_WORD_LENGTH else uncached(word))]
+
+
+def term_hash(term: str) -> int:
+    return zlib.crc32(term.encode("utf-8", "replace"))

@@ -1,6 +1,7 @@
 """All of a project's indexes. Words and graphs come first and are checked before every answer; vectors follow."""
 
 import atexit
+import gc
 import threading
 import time
 from collections.abc import Callable
@@ -163,6 +164,8 @@ class Indexes:
                 self._progress(*step)
                 if self._closed.is_set():
                     return
+            # A scan's resolver is a web of cycles, and a server looks for those so seldom that they would pile up.
+            gc.collect(1)
 
     def _update_library(self) -> None:
         self.library.refresh(self.tree.poll())

@@ -1,6 +1,6 @@
 """The code index in memory, as it was at one moment. A node is a row number: a file, a symbol or a window of lines."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -14,12 +14,13 @@ from doclea.graph.code.languages import language_of
 from doclea.graph.code.model import EdgeKind, Symbol
 from doclea.graph.code.search.arrays import distinct
 from doclea.graph.code.store.rows import EDGE, EDGE_KINDS, OPEN_CALL
-from doclea.graph.code.store.units import FILE, KINDS, LINES, UNIT, name_hash, node_id, term_hash
+from doclea.graph.code.store.units import FILE, KINDS, LINES, UNIT, name_hash, node_id
+from doclea.text.terms import term_hash
 
 Nodes = NDArray[np.int64]
 Scores = NDArray[np.float32]
 
-_decode_symbols = lru_cache(1024)(msgspec.msgpack.Decoder(list[Symbol]).decode)
+_decode_symbols = msgspec.msgpack.Decoder(list[Symbol]).decode
 _CALLS: tuple[EdgeKind, ...] = ("calls",)
 _PAGERANK_DAMPING = 0.85
 _PAGERANK_STEPS = 12
@@ -138,7 +139,7 @@ class CodeGraph:
     def node(self, index: int) -> Node:
         number = self.file_of[index]
         file = self.files[number]
-        symbol = _decode_symbols(file.symbols)[index - self.offsets[number]]
+        symbol = _symbol_decoder(file.path)(file.symbols)[index - self.offsets[number]]
         return Node(int(index), file.path, file.role, KINDS[self.kinds[index]], symbol)
 
     def find(self, id: str) -> int | None:
@@ -307,3 +308,9 @@ class CodeGraph:
         for file in self.files:
             paths.setdefault(file.path.rpartition("/")[2], []).append(file.path)
         return paths
+
+
+@lru_cache(1024)
+def _symbol_decoder(path: str) -> Callable[[bytes], list[Symbol]]:
+    """It remembers one version of each file, so that edits do not fill the cache with old ones."""
+    return lru_cache(1)(_decode_symbols)

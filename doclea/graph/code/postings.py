@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doclea.graph.code.graph import CodeGraph, IndexedFile, Nodes
-from doclea.graph.code.store.units import POSTING, UNIT, term_hash
+from doclea.graph.code.store.units import POSTING, UNIT
+from doclea.text.terms import term_hash
 
 # Postings are sorted a segment at a time, which bounds the memory that sorting takes.
 _SEGMENT_UNITS = 60_000

@@ -13,7 +13,8 @@ from doclea.graph.code.graph import CodeGraph, Link, Node
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS
 from doclea.graph.code.relations.subjects import family
 from doclea.graph.code.store.rows import OPEN_CALL
-from doclea.graph.code.store.units import LINES, term_hash
+from doclea.graph.code.store.units import LINES
+from doclea.text.terms import term_hash
 
 NamedEdge = tuple[int, str, Link]
 

@@ -12,7 +12,8 @@ from doclea.files.reading import UnreadableError, read_text
 from doclea.files.roles import Role, reason_to_skip_text, role_of
 from doclea.files.stamps import Stamp, stamp_of
 from doclea.graph.code.model import EdgeKind, Resolution
-from doclea.graph.code.store.units import node_id, split_file, term_hash
+from doclea.graph.code.store.units import node_id, split_file
+from doclea.text.terms import term_hash
 
 EDGE_KINDS: tuple[EdgeKind, ...] = get_args(EdgeKind)
 EDGE = np.dtype([("source", "<i8"), ("target", "<i8"), ("line", "<i4"), ("kind", "u1"), ("percent", "u1")])

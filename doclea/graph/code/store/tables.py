@@ -14,7 +14,7 @@ import numpy as np
 from doclea.files.database import Database
 from doclea.files.stamps import Stamp
 from doclea.graph.code.store.rows import FileRow, LinkRow
-from doclea.graph.code.store.units import term_hash
+from doclea.text.terms import term_hash
 
 # Rows are replaced, never updated, and their ids are never used again: a reader that knows an id knows the row.
 _SCHEMA = """

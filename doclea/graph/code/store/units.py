@@ -1,7 +1,6 @@
 """A file as searchable units: the file itself, each of its symbols, and windows of the lines that remain."""
 
 import re
-import zlib
 from posixpath import split, splitext
 from typing import get_args
 
@@ -11,11 +10,10 @@ from numpy.typing import NDArray
 from doclea.embeddings.embedder import text_key
 from doclea.files.roles import Role
 from doclea.graph.code.model import FILE_KEY, Symbol, SymbolKind
-from doclea.text.terms import WORD, split_identifier, word_terms
+from doclea.text.terms import WORD, split_identifier, term_hash, word_terms
 
 KINDS: tuple[str, ...] = ("file", "lines", *get_args(SymbolKind))
 FILE, LINES = 0, 1
-FIELDS = ("name", "signature", "doc", "body")
 NAME, SIGNATURE, DOC, BODY = range(4)
 
 UNIT = np.dtype(
@@ -40,10 +38,6 @@ _GIST_CHARACTERS = 180
 COMMENT_MARKS = ("#", "//", "/*", "*", "--")
 _LICENCE = re.compile(r"copyright|licen[sc]e", re.I)
 _MAX_CACHED_WORDS = 300_000
-
-
-def term_hash(term: str) -> int:
-    return zlib.crc32(term.encode("utf-8", "replace"))
 
 
 def name_hash(name: str) -> int:
