@@ -68,6 +68,7 @@ def test_the_current_folder_need_not_exist(repo, tmp_path, monkeypatch):
     assert load_settings(repo.root).token_budget == 4000
 
 
+@pytest.mark.skipif(sys.getfilesystemencoding() != "utf-8", reason="This locale has no such names.")
 def test_a_projects_key_is_plain_text_and_on_macos_the_same_for_every_spelling(monkeypatch):
     assert project_key(Path("a\tb")).startswith("a_b-")
     for platform, keys in (("linux", 2), ("darwin", 1)):
