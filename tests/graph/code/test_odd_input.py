@@ -52,6 +52,28 @@ def test_good_symbols_survive(path, tail):
     assert "good" in names_in(path, SPECIMENS[path] + tail)
 
 
+@pytest.mark.parametrize(
+    ("path", "opening", "method", "closing"),
+    [
+        ("a.py", "class A:\n", "  def NAME(self):\n    work(1)\nTYPED    return 2\n\n", ""),
+        ("a.rb", "class A\n", "  def NAME\n    work(1)\nTYPED    2\n  end\n\n", "end\n"),
+        ("a.ex", "defmodule A do\n", "  def NAME(a) do\n    work(1)\nTYPED    2\n  end\n\n", "end\n"),
+        ("a.go", "package a\ntype A int\n", "func (a A) NAME() {\n    work(1)\nTYPED    return\n}\n\n", ""),
+        ("a.ts", "class A {\n", "  NAME() {\n    work(1);\nTYPED    return 2;\n  }\n\n", "}\n"),
+        ("a.rs", "struct A;\nimpl A {\n", "  fn NAME() {\n    work(1);\nTYPED    2\n  }\n\n", "}\n"),
+    ],
+)
+@pytest.mark.parametrize("typed", ["total = work(", "work([1, {", 'work("half', "if ready do"])
+def test_a_half_typed_line_costs_no_symbol(path, opening, method, closing, typed):
+    def symbols(line):
+        methods = [method.replace("NAME", name) for name in ("one", "two", "three", "four")]
+        text = (opening + "".join(methods) + closing).replace("TYPED", "\n", 1).replace("TYPED", f"{line}\n", 1)
+        found = parse(path, text.replace("TYPED", "")).symbols
+        return [(symbol.qualified_name, symbol.start_line, symbol.end_line) for symbol in found]
+
+    assert symbols(f"    {typed}") == symbols("")
+
+
 @pytest.mark.parametrize("path", SPECIMENS)
 def test_a_file_may_end_anywhere(path):
     text = SPECIMENS[path]

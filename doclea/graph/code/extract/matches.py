@@ -8,7 +8,7 @@ from itertools import pairwise
 from tree_sitter import Language, Node, Query, QueryCursor
 
 from doclea.graph.code.extract.paths import split_path
-from doclea.graph.code.extract.trees import syntax_tree
+from doclea.graph.code.extract.trees import mended_tree, syntax_tree
 from doclea.graph.code.languages.rules import Rules
 
 Captures = dict[str, list[Node]]
@@ -98,8 +98,8 @@ _grammars: dict[tuple[Rules, str], _Grammar] = {}
 def find_matches(rules: Rules, path: str, source: bytes) -> Matches:
     key = (rules, rules.dialect(path))
     grammar = _grammars.get(key) or _grammars.setdefault(key, _Grammar(rules, path))
-    parse = partial(syntax_tree, grammar.language)
-    found = Matches(parse(rules.prepare(source, parse)))
+    prepared = rules.prepare(source, partial(syntax_tree, grammar.language))
+    found = Matches(mended_tree(grammar.language, prepared))
     cursor = QueryCursor(grammar.query, match_limit=_MAX_PENDING)
     cursor.set_max_start_depth(_MAX_DEPTH)
     patterns, shapes, by_role = grammar.patterns, found.shapes, found.by_role

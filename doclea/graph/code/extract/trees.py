@@ -1,9 +1,11 @@
-"""Parses source into a syntax tree, and never waits for a grammar that is going round in circles."""
+"""Parses source into a syntax tree, past a half-typed line or a grammar that is going round in circles."""
 
 import time
+from contextlib import suppress
 
 from tree_sitter import Language, Node, Parser
 
+from doclea.graph.code.extract.unfinished import unfinished_lines
 from doclea.graph.code.languages.masks import blank
 
 # The parser reports its progress only on source that it reads through a function.
@@ -12,10 +14,30 @@ _CHUNK_BYTES = 1024
 _IDLE_SECONDS = 0.2
 _IDLE_SECONDS_PER_BYTE = 2e-6
 _REPORTS_PER_CLOCK_READING = 32
+# Each guess at an unfinished line costs a parse, so a long file gets fewer.
+_GUESSES, _GUESSED_BYTES = 6, 300_000
 
 
 class GrammarStuckError(Exception):
     """Recovering from a syntax error would never end."""
+
+
+def mended_tree(language: Language, source: bytes) -> Node:
+    """The root. An unclosed bracket or block swallows its neighbours, so a line is read as blank if that mends all."""
+    root = syntax_tree(language, source)
+    if root.has_error and (guesses := min(_GUESSES, _GUESSED_BYTES // (len(source) + 1))):
+        for start, end in unfinished_lines(source, _first_error(root).start_byte)[:guesses]:
+            blank(masked := bytearray(source), start, end)
+            with suppress(GrammarStuckError):
+                if not (mended := syntax_tree(language, bytes(masked))).has_error:
+                    return mended
+    return root
+
+
+def _first_error(node: Node) -> Node:
+    while not node.is_error and (child := next((each for each in node.children if each.has_error), None)):
+        node = child
+    return node
 
 
 def syntax_tree(language: Language, source: bytes) -> Node:
