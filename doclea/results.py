@@ -75,7 +75,7 @@ class Memory(Result, frozen=True):
     relevance: float | None = None
 
 
-class SkippedFile(Result, frozen=True):
+class FileNote(Result, frozen=True):
     path: str
     reason: str
 
@@ -95,9 +95,12 @@ class IndexStatus(Result, frozen=True):
     commits: int
     entities: int
     communities: int
-    skipped: list[SkippedFile]
+    skipped: list[FileNote]
     """The first few, those that most need a look first."""
     skipped_count: int
+    down_ranked: list[FileNote]
+    """The first few of the generated and vendored files, which are indexed but rank low."""
+    down_ranked_count: int
     progress: IndexProgress
 
 

@@ -1,6 +1,7 @@
 """The command line."""
 
 import errno
+import gc
 import os
 import sqlite3
 import sys
@@ -11,6 +12,8 @@ from doclea.text.markdown import printable
 
 
 def main() -> None:
+    # Imports and indexes make many objects that live long, and looking among them for cycles only costs time.
+    gc.set_threshold(100_000, 20, 50)
     from doclea.cli.app import app
 
     for stream in (sys.stdout, sys.stderr):

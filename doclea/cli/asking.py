@@ -26,6 +26,7 @@ from doclea.errors import DocleaError
 from doclea.results import as_json
 from doclea.settings import load_settings
 from doclea.text.markdown import one_line
+from doclea.upkeep.location import open_ahead
 
 if TYPE_CHECKING:
     from doclea.context.answer import Answer
@@ -78,6 +79,7 @@ def context(
             "dynamic_limit_options": dynamic_limit_options,
         }
     )
+    open_ahead(project)
     with opened(project) as opened_project:
         answer = opened_project.context(**request.model_dump())
     if verbose:
@@ -125,6 +127,7 @@ def code(
     json: JsonOption = False,
 ) -> None:
     """Show a symbol's definition, callers, callees, implementations or impact."""
+    open_ahead(project)
     with opened(project) as opened_project:
         text = opened_project.code(symbol, relation=relation, depth=depth, token_budget=budget)
     show_json({"text": text}) if json else show(text)
@@ -143,6 +146,7 @@ def window(
     json: JsonOption = False,
 ) -> None:
     """Build a whole prompt in five sections, each under a hard limit."""
+    open_ahead(project)
     with opened(project) as opened_project:
         result = opened_project.window(
             query,

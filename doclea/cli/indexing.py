@@ -1,6 +1,5 @@
 """The commands that build, serve and report on the index."""
 
-import gc
 import logging
 import sys
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from doclea.cli.console import JsonOption, ProjectOption, opened, show, show_json
-from doclea.results import Status
+from doclea.results import FileNote, Status
 from doclea.text.markdown import counted
 
 graph_app = typer.Typer(no_args_is_help=True, help="The code graph as a whole.", rich_markup_mode=None)
@@ -19,8 +18,6 @@ def serve(
     project: Annotated[list[Path] | None, typer.Option(help="A project's folder. Give it once for each.")] = None,
 ) -> None:
     """Run the MCP server on stdio. It indexes by itself."""
-    # Imports and indexes make many objects that live long, and looking among them for cycles only costs time.
-    gc.set_threshold(100_000, 20, 50)
     from doclea.upkeep.location import open_ahead
 
     if len(paths := project or []) <= 1:
@@ -54,11 +51,18 @@ def status(
     if json:
         return show_json(result)
     show(f"{result.project}\n{_summary(result)}")
-    for skipped in result.index.skipped:
-        show(f"  {skipped.path}: {skipped.reason}")
-    if more := result.index.skipped_count - len(result.index.skipped):
-        show(f"  and {more:,} more")
+    _show_files(result.index.skipped, result.index.skipped_count)
+    if count := result.index.down_ranked_count:
+        show(f"Ranked low: {counted(count, 'file')}")
+        _show_files(result.index.down_ranked, count)
     return None
+
+
+def _show_files(files: list[FileNote], count: int) -> None:
+    for file in files:
+        show(f"  {file.path}: {file.reason}")
+    if more := count - len(files):
+        show(f"  and {more:,} more")
 
 
 def _summary(result: Status) -> str:

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from doclea.files.git import GitError, first_line, git, git_or_nothing, shallow_commits
-from doclea.files.git import git_folders as git_folders
+from doclea.files.git import GitError, first_line, git, git_folders, git_or_nothing, shallow_commits
 from doclea.files.stamps import Stamp, stamp_of
 from doclea.memory.credentials import credential_in
 from doclea.memory.entries import Entry, index_records

@@ -9,9 +9,9 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from doclea.files.git import git_folders
 from doclea.files.reading import write_atomically
 from doclea.files.stamps import stamp_of
-from doclea.memory.commits import git_folders
 from doclea.memory.shelves import MemoryShelf
 from doclea.settings import project_key
 

@@ -107,6 +107,17 @@ def test_a_chinese_question(project, shop):
     assert "login.py:1-3" in project.context("如何验证用户登录").text
 
 
+def test_status_says_which_files_rank_low_and_why(project, shop):
+    shop.write({"vendor/a.py": "A = 1", "vendor/b.py": "B = 1", "wire.py": "# @generated\nC = 1"})
+    index = project.scan(vectors=False).index
+    assert [(each.path, each.reason) for each in index.down_ranked] == [
+        ("wire.py", "generated"),
+        ("vendor/a.py", "vendored"),
+        ("vendor/b.py", "vendored"),
+    ]
+    assert index.down_ranked_count == 3
+
+
 def test_awkward_files_are_skipped_with_their_reasons_and_secrets_are_never_read(project, shop, tmp_path):
     (tmp_path / "outside.py").write_text("def hunter2(): pass\n", encoding="utf-8")
     key = "-----BEGIN PRIVATE KEY-----\n" + "hunter2A" * 8
