@@ -34,6 +34,7 @@ $(VENV)/.ready: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/python -m uv pip install --quiet --compile-bytecode --python $(VENV) --editable '.[dev]'
+	$(BIN)/python -m compileall -q doclea
 	touch $@
 
 $(EXTRA)/.ready: $(VENV)/.ready

@@ -1,12 +1,19 @@
-"""Doclea beside semble and codegraph on one repository, in one run, over real stdio. Run nothing else meanwhile."""
+"""Doclea beside semble and codegraph on one repository, in one run, over real stdio. Run nothing else meanwhile.
+
+A shared machine's speed drifts, so the tools take turns within each measure.
+"""
 
 import argparse
+import compileall
 import json
 import shutil
 import statistics
 import sys
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from benchmarks.wire import DOCLEA, Server, questions_about, run, seconds
@@ -20,13 +27,14 @@ words.no_padding(); words.no_truncation()
 vectors = numpy.random.default_rng(0).normal(size=(words.get_vocab_size(), 256)).astype("float32")
 model2vec.StaticModel(vectors, words, normalize=True).save_pretrained(sys.argv[1])
 """
-STARTS, WARM_UP, QUESTIONS, EDITS = 3, 5, 60, 5
+STARTS, WARM_UP, QUESTIONS, TURN, EDITS = 7, 5, 60, 22, 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tool:
     name: str
     index: Sequence[str]
+    index_folder: Path
     serve: Sequence[str]
     variables: dict[str, str]
     ask: Callable[[Server, str], list[str]]
@@ -43,20 +51,23 @@ def tools(options: argparse.Namespace, folder: Path) -> list[Tool]:
         Tool(
             "doclea",
             [*DOCLEA, "scan", "--no-vectors"],
+            work / "doclea",
             [*DOCLEA, "serve"],
-            {"DOCLEA_CACHE_DIR": str(work / "cache")},
+            {"DOCLEA_CACHE_DIR": str(work / "doclea")},
             ask_doclea,
         ),
         Tool(
             "semble",
             [semble, "search", "index", str(folder)],
+            work / "semble",
             [semble],
-            {"SEMBLE_MODEL_NAME": str(work / "model"), "XDG_CACHE_HOME": str(work / "cache")},
+            {"SEMBLE_MODEL_NAME": str(work / "model"), "XDG_CACHE_HOME": str(work / "semble")},
             lambda server, query: server.call("search", query=query, repo=str(folder)),
         ),
         Tool(
             "codegraph",
             [codegraph, "init", "-y"],
+            folder / ".codegraph",
             [codegraph, "serve", "--mcp"],
             {"DO_NOT_TRACK": "1", "CODEGRAPH_TELEMETRY": "0", "CODEGRAPH_NO_DAEMON": "1"},
             lambda server, query: server.call("codegraph_explore", query=query),
@@ -68,27 +79,54 @@ def report(tool: str, measure: str, value: float) -> None:
     print(f"{tool:10}{measure:52}{value:10.3f}", flush=True)
 
 
-def report_questions(tool: Tool, server: Server, questions: Sequence[str], label: str) -> None:
-    times = [1000 * seconds(tool.ask, server, question) for question in questions][WARM_UP:]
-    report(tool.name, f"{label}, median ms", statistics.median(times))
-    report(tool.name, f"{label}, p95 ms", statistics.quantiles(times, n=20)[-1])
+def report_medians(measure: str, values: Mapping[str, Sequence[float]]) -> None:
+    for name, taken in values.items():
+        report(name, measure, statistics.median(taken))
 
 
-def measure_serving(tool: Tool, folder: Path, questions: Sequence[str]) -> None:
-    listing, answering = [], []
+def report_questions(label: str, servers: Mapping[Tool, Server], questions: Sequence[str]) -> None:
+    times: dict[str, list[float]] = defaultdict(list)
+    for start in range(0, len(questions), TURN):
+        for tool, server in servers.items():
+            times[tool.name] += [1000 * seconds(tool.ask, server, each) for each in questions[start : start + TURN]]
+    for name, taken in times.items():
+        report(name, f"{label}, median ms", statistics.median(taken[WARM_UP:]))
+        report(name, f"{label}, p95 ms", statistics.quantiles(taken[WARM_UP:], n=20)[-1])
+
+
+def measure_indexing(chosen: Sequence[Tool], folder: Path, rounds: int) -> None:
+    times = defaultdict(list)
+    for _, tool in product(range(rounds), chosen):
+        shutil.rmtree(tool.index_folder, ignore_errors=True)
+        times[tool.name].append(seconds(run, tool.index, folder, tool.variables))
+    report_medians("index from nothing, s", times)
+
+
+def measure_starts(chosen: Sequence[Tool], folder: Path, question: str) -> None:
+    listing, answering = defaultdict(list), defaultdict(list)
     for _ in range(STARTS):
-        with Server(tool.serve, folder, tool.variables) as server:
-            tool.ask(server, questions[0])
-            listing.append(server.seconds_to_list)
-            answering.append(server.age())
-    report(tool.name, "start to tools/list, s", statistics.median(listing))
-    report(tool.name, "start to first answer, s", statistics.median(answering))
-    with Server(tool.serve, folder, tool.variables) as server:
-        report_questions(tool, server, questions, "new question")
-        report(tool.name, "warm server, MB", server.megabytes())
-        if tool.name == "doclea":
-            measure_cache(server, questions[WARM_UP:])
-            measure_edits(server, folder)
+        with Server([sys.executable, "-c", EMPTY_SERVER], folder, {}) as server:
+            listing["empty"].append(server.seconds_to_list)
+        for tool in chosen:
+            with Server(tool.serve, folder, tool.variables) as server:
+                tool.ask(server, question)
+                listing[tool.name].append(server.seconds_to_list)
+                answering[tool.name].append(server.age())
+    report_medians("start to tools/list, s", listing)
+    report_medians("start to first answer, s", answering)
+
+
+def measure_serving(chosen: Sequence[Tool], folder: Path, questions: Sequence[str]) -> None:
+    with ExitStack() as running:
+        servers = {tool: running.enter_context(Server(tool.serve, folder, tool.variables)) for tool in chosen}
+        report_questions("new question", servers, questions)
+        for tool, server in servers.items():
+            report(tool.name, "warm server, MB", server.megabytes())
+    with Server(chosen[0].serve, folder, chosen[0].variables) as server:
+        for question in questions:
+            ask_doclea(server, question)
+        measure_cache(server, questions[WARM_UP:])
+        measure_edits(server, folder)
 
 
 def measure_cache(server: Server, questions: Sequence[str]) -> None:
@@ -122,30 +160,26 @@ def main() -> None:
     parser.add_argument("--codegraph", type=Path, required=True, help="the codegraph command")
     parser.add_argument("--vectors", type=Path, help="a cache folder whose vectors to take, to save computing them")
     parser.add_argument("--only", nargs="+", default=["doclea", "semble", "codegraph"])
+    parser.add_argument("--rounds", type=int, default=3, help="how often each tool indexes")
     options = parser.parse_args()
+    # As an installed package has, and a checkout may not.
+    compileall.compile_dir(Path(__file__).parents[1] / "doclea", quiet=1)
     shutil.rmtree(options.work, ignore_errors=True)
     folder = shutil.copytree(options.repository, options.work / "repository")
     doclea, *peers = tools(options, folder)
-    cache = doclea.variables["DOCLEA_CACHE_DIR"]
+    chosen = [doclea, *(peer for peer in peers if peer.name in options.only)]
 
-    empty = []
-    for _ in range(STARTS):
-        with Server([sys.executable, "-c", EMPTY_SERVER], folder, {}) as server:
-            empty.append(server.seconds_to_list)
-    report("empty", "start to tools/list, s", statistics.median(empty))
-
-    report("doclea", "index from nothing, s", seconds(run, doclea.index, folder, doclea.variables))
-    questions = questions_about(folder, cache, WARM_UP + QUESTIONS)
+    measure_indexing(chosen, folder, options.rounds)
+    run(doclea.index, folder, doclea.variables)
+    questions = questions_about(folder, str(doclea.index_folder), WARM_UP + QUESTIONS)
     with Server(doclea.serve, folder, doclea.variables) as server:
-        report_questions(doclea, server, questions, "new question while vectors fill in")
+        report_questions("new question while vectors fill in", {doclea: server}, questions)
     if options.vectors:
-        shutil.rmtree(Path(cache, "vectors"))
-        shutil.copytree(options.vectors / "vectors", Path(cache, "vectors"))
+        shutil.rmtree(doclea.index_folder / "vectors")
+        shutil.copytree(options.vectors / "vectors", doclea.index_folder / "vectors")
     run([*DOCLEA, "scan"], folder, doclea.variables)
-    measure_serving(doclea, folder, questions)
-    for peer in (peer for peer in peers if peer.name in options.only):
-        report(peer.name, "index from nothing, s", seconds(run, peer.index, folder, peer.variables))
-        measure_serving(peer, folder, questions)
+    measure_starts(chosen, folder, questions[0])
+    measure_serving(chosen, folder, questions)
 
 
 if __name__ == "__main__":

@@ -113,7 +113,7 @@ class Project:
         with self._answering:
             with timings.stage("cache"):
                 key = cache_key(request, rewrite)
-                answer = self._cache.get(key, view)
+                answer = self._cache.get(key, view, request.include_evidence)
             if answer:
                 answer = replace(answer, metadata=replace(answer.metadata, cache_hit=True, stage_timings=dict(timings)))
             else:

@@ -8,7 +8,7 @@ import doclea
 TOP_TO_BOTTOM = [
     "__main__", "cli", "inspector", "tools", "__init__", "tuning", "project", "operations", "upkeep", "context",
     "requests", "results", "arguments", "graph.entities", "graph.anchors", "graph.code", "graph", "memory", "budget",
-    "embeddings", "settings", "files", "text", "workers", "errors",
+    "embeddings", "settings", "files", "text", "workers", "imports", "errors",
 ]  # fmt: skip
 
 

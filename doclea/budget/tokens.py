@@ -6,6 +6,8 @@ import hashlib
 import re
 import threading
 import zlib
+from collections.abc import Callable
+from functools import cache, partial
 from importlib import resources
 from typing import TYPE_CHECKING
 
@@ -38,6 +40,8 @@ _PATTERNS = {
 _MAX_STRETCH = 100_000
 # No token spans the gap between a letter and a space, so counts taken on both sides of it add up exactly.
 _UP_TO_LAST_GAP = re.compile(r".*[A-Za-z](?= )", re.DOTALL)
+# Nor does one go on from the end of a line into a heading or a fence.
+_BLOCK_START = re.compile(r"^(?=[#`])", re.MULTILINE)
 
 _encodings: dict[str, "Encoding"] = {}
 _loading = threading.Lock()
@@ -53,6 +57,12 @@ def count_tokens(text: str, tokenizer: str = "cl100k_base") -> int:
         count += len(encoding.encode_ordinary(text[start:end]))
         start = end
     return count + len(encoding.encode_ordinary(text[start:]))
+
+
+def remembering_counter(tokenizer: str) -> Callable[[str], int]:
+    """As `count_tokens`, for Markdown that is counted again and again in other arrangements."""
+    count = cache(partial(count_tokens, tokenizer=tokenizer))
+    return lambda text: sum(map(count, _BLOCK_START.split(text)))
 
 
 def _load(name: str) -> "Encoding":

@@ -8,8 +8,10 @@ from typing import Annotated, Literal
 import typer
 
 from doclea.cli.console import JsonOption, ProjectOption, opened, show, show_json
+from doclea.imports import validators_deferred
 from doclea.results import FileNote, Status
 from doclea.text.markdown import counted
+from doclea.upkeep.location import open_ahead
 
 graph_app = typer.Typer(no_args_is_help=True, help="The code graph as a whole.", rich_markup_mode=None)
 
@@ -18,10 +20,10 @@ def serve(
     project: Annotated[list[Path] | None, typer.Option(help="A project's folder. Give it once for each.")] = None,
 ) -> None:
     """Run the MCP server on stdio. It indexes by itself."""
-    from doclea.upkeep.location import open_ahead
-
     if len(paths := project or []) <= 1:
         open_ahead(paths[0] if paths else None)
+    with validators_deferred():
+        import mcp  # noqa: F401
     from doclea.tools import server
 
     logging.basicConfig(level=logging.WARNING, stream=sys.stderr, format="doclea: %(message)s")

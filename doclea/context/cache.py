@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 from cachetools import TTLCache
 
-from doclea.context.answer import Answer
+from doclea.context.answer import Answer, GraphProvenance
 from doclea.context.conversation import Rewrite
+from doclea.context.evidence import evidence_for
 from doclea.context.pipeline import Retrieval
 from doclea.context.retrievers.rag import asks_why, record_filter
 from doclea.context.view import View
@@ -30,10 +31,17 @@ class _Entry:
     nodes: list[int]
     vector: Vector | None
     filter: RecordFilter
+    unexplained: Retrieval | None
+    """Kept until the answer's evidence is asked for."""
+
+    def explain(self) -> None:
+        if retrieval := self.unexplained:
+            evidence = evidence_for(self.answer.metadata.effective_query, retrieval.ranking, retrieval.packed)
+            self.answer, self.unexplained = Answer(self.answer.text, self.answer.metadata, evidence), None
 
 
 def cache_key(request: ContextRequest, rewrite: Rewrite) -> bytes:
-    """The conversation counts only through the query that it gave. Evidence is kept whether asked for or not."""
+    """The conversation counts only through the query that it gave. One entry serves with and without evidence."""
     shaping = request.model_dump(exclude={"query", "messages", "include_evidence"})
     asked = rewrite.query, rewrite.background, rewrite.carried, rewrite.method, rewrite.fallback, len(rewrite.turns)
     return hashlib.sha256(repr((shaping, asked)).encode("utf-8", "replace")).digest()
@@ -49,27 +57,34 @@ class AnswerCache:
         self._graph: CodeGraph | None = None
         self._hits = self._misses = self._evictions = self._invalidations = 0
 
-    def get(self, key: bytes, view: View) -> Answer | None:
+    def get(self, key: bytes, view: View, with_evidence: bool) -> Answer | None:
         if not self._is_on:
             return None
         self._drop_outdated(view, [key])
         entry = None if view.notes else self._entries.get(key)
         self._hits += entry is not None
         self._misses += entry is None
+        if entry and with_evidence:
+            entry.explain()
         return entry.answer if entry else None
 
     def put(self, key: bytes, answer: Answer, retrieval: Retrieval, request: ContextRequest, view: View) -> None:
         if not self._is_on or view.notes:
             return
         record_ids = {candidate.id for candidate in retrieval.candidates if candidate.source == "rag"}
-        record_ids.update(name for e in answer.evidence if e.graph and e.included for name in e.graph.source_memory_ids)
+        shown = (slot.candidate.provenance for slot in retrieval.packed.slots.values())
+        record_ids.update(
+            name for each in shown if isinstance(each, GraphProvenance) for name in each.source_memory_ids
+        )
         nodes = [node.index for node, _ in retrieval.code]
         self._entries.expire()
         self._evictions += key not in self._entries and len(self._entries) >= self._entries.maxsize
-        entry = _Entry(
-            answer, view.generation, record_ids, nodes, retrieval.vector, record_filter(request.filters, view)
+        wanted, unexplained = record_filter(request.filters, view), None if request.include_evidence else retrieval
+        entry = self._entries[key] = _Entry(
+            answer, view.generation, record_ids, nodes, retrieval.vector, wanted, unexplained
         )
-        self._entries[key] = entry
+        if request.web_results:  # Their candidates hold whole pages, which are too large to keep.
+            entry.explain()
 
     def clear(self) -> None:
         self._entries.clear()

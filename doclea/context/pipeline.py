@@ -5,17 +5,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
-from functools import partial
 
 from doclea.budget.limits import dynamic_limits, parse_limit_options
-from doclea.budget.tokens import count_tokens
+from doclea.budget.tokens import remembering_counter
 from doclea.context.answer import Answer, GraphProvenance, MemoryProvenance, Metadata, RewriteReport
 from doclea.context.candidate import Candidate
 from doclea.context.conversation import Rewrite
 from doclea.context.conversation.meaning import in_conversation
 from doclea.context.evidence import evidence_for
 from doclea.context.fusion import Ranked, fuse
-from doclea.context.packing import Page, pack
+from doclea.context.packing import Packed, Page, pack
 from doclea.context.rereading import reread
 from doclea.context.retrievers.graphrag import retrieve_insights
 from doclea.context.retrievers.kag import retrieve_code
@@ -34,6 +33,7 @@ from doclea.results import SectionLimits
 from doclea.settings import Route, Settings, Source
 
 _RECORDS_SEARCHED = 30
+_NOTHING_PACKED = Packed("", 0)
 # To a question that wants code, a document or a community has to be a strong match to be worth its tokens.
 _BACKGROUND_TO_CODE = 0.7
 # A question about the whole project has no words of its own, so what matches them is chance.
@@ -60,6 +60,7 @@ class Retrieval:
     """The relevant nodes, best first."""
     ranking: Sequence[Ranked] = ()
     """Every candidate in its place, once they are fused. Evidence lists only some of those left out."""
+    packed: Packed = _NOTHING_PACKED
 
 
 def token_budget(asked: int | None, settings: Settings) -> int:
@@ -94,12 +95,10 @@ def answer(
         caps = {"rag": limits.document_chunks, "web": limits.web_results}
         ranking = fuse(retrieval.candidates, shares, caps, weights.fusion)
     with timings.stage("pack"):
-        count = partial(count_tokens, tokenizer=settings.tokenizer)
+        count = remembering_counter(settings.tokenizer)
         page = Page(query, view.notes, request.filters != Filters(), request.template, budget, count)
         deserving = [ranked.candidate for ranked in ranking if ranked.exclusion is None]
         packed = pack(deserving, shares, page)
-    with timings.stage("evidence"):
-        evidence = evidence_for(query, ranking, packed)
 
     sections = Counter(slot.candidate.source for slot in packed.slots.values())
     metadata = Metadata(
@@ -120,7 +119,9 @@ def answer(
         rewrite=RewriteReport(rewrite.method, rewrite.fallback, len(rewrite.turns)),
         limits=SectionLimits(*astuple(limits)),
     )
-    return Answer(packed.text, metadata, evidence), replace(retrieval, ranking=ranking)
+    retrieval = replace(retrieval, ranking=ranking, packed=packed)
+    evidence = evidence_for(query, ranking, packed) if request.include_evidence else []
+    return Answer(packed.text, metadata, evidence), retrieval
 
 
 def retrieve(

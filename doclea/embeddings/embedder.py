@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import compress
+from operator import itemgetter
 from pathlib import Path
 from statistics import mode
 
@@ -72,6 +73,10 @@ class Embedder(Loadable[Encoder]):
 
     def cached(self, keys: Sequence[int]) -> dict[int, Vector]:
         """The vectors on disk among those with these `text_key`s. It needs no model."""
+        return dict(zip(*self.cached_rows(keys), strict=True))
+
+    def cached_rows(self, keys: Sequence[int]) -> tuple[list[int], Vector]:
+        """As `cached`, for many: the keys that were found, and a row for each."""
         rows: list[tuple[int, bytes]] = []
         with suppress(sqlite3.DatabaseError, OSError), self._database.transaction() as connection:
             for start in range(0, len(keys), _KEYS_PER_STATEMENT):
@@ -79,16 +84,16 @@ class Embedder(Loadable[Encoder]):
                 marks = ",".join("?" * len(part))
                 rows += connection.execute(f"SELECT key, vector FROM vectors WHERE key IN ({marks})", part)
         if not rows:
-            return {}
+            return [], np.zeros((0, 0), np.float32)
         # SQLite does not notice damage within a value. Such a vector is left out, and so is computed again.
-        size = mode(len(blob) for _, blob in rows)
+        size = mode(map(len, map(itemgetter(1), rows)))
         whole = {key: blob for key, blob in rows if len(blob) == size and size % 2 == 0}
         with np.errstate(all="ignore"):
             matrix = (
                 np.frombuffer(b"".join(whole.values()), np.float16).reshape(len(whole), size // 2).astype(np.float32)
             )
             is_sound = abs(np.vecdot(matrix, matrix) - 1) < _LENGTH_TOLERANCE
-        return dict(compress(zip(whole, matrix, strict=True), is_sound))
+        return list(compress(whole, is_sound.tolist())), matrix if is_sound.all() else matrix[is_sound]
 
     def _save(self, rows: list[tuple[int, bytes]]) -> None:
         # A cache that cannot be written costs time later, and nothing now.

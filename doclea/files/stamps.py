@@ -36,7 +36,7 @@ def _within_64_bits(nanoseconds: int) -> int:
     return nanoseconds if -(2**63) <= nanoseconds < 2**63 else nanoseconds % 2**63
 
 
-def are_unchanged(prefix: str, stamps: Mapping[str, Stamp]) -> bool:
+def are_unchanged(prefix: str, stamps: Mapping[str, Stamp | None]) -> bool:
     """Every answer waits for this, so it runs no Python for each file."""
     try:
         return list(map(_parts, map(os.lstat, map(prefix.__add__, stamps)))) == list(stamps.values())

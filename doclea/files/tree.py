@@ -77,8 +77,7 @@ class FileTree:
             return self._listing
 
     def _is_current(self, folder: _Folder) -> bool:
-        is_unchanged = all(stamp_of(path) == seen for path, seen in folder.stamps.items())
-        return is_unchanged and (folder.repository is None or folder.repository.is_current())
+        return are_unchanged("", folder.stamps) and (folder.repository is None or folder.repository.is_current())
 
     def _read_folder(self, name: str, inherited: Ignored, known: _Folder | None) -> _Folder:
         location = self.root / name

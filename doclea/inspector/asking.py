@@ -28,7 +28,8 @@ def ask(project: Project, labels: LabelsFile, given: Mapping[str, Any]) -> dict[
     tried = asking.settings(project.root)
     settings = settings.model_copy(update={"ranking": tried.ranking, "shares": tried.shares})
     rewrite = standalone_query(asking.request.query, (), settings)
-    answer, retrieval = pipeline.answer(view, asking.request, rewrite, settings, timings)
+    request = asking.request.model_copy(update={"include_evidence": True})
+    answer, retrieval = pipeline.answer(view, request, rewrite, settings, timings)
     candidates = _every_candidate(answer, retrieval.ranking)
     return {
         "text": answer.text,

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from doclea.imports import validators_deferred
 from doclea.workers import Worker, WorkerDiedError, usable_cores
 
 Batch = dict[str, Any]
@@ -68,7 +69,8 @@ def _take_reader() -> Worker | None:
 
 def _lancedb() -> ModuleType:
     os.environ.setdefault("LANCEDB_LOG", "off")
-    import lancedb
+    with validators_deferred():
+        import lancedb
 
     module: ModuleType = lancedb
     return module

@@ -12,6 +12,7 @@ import Stemmer
 MAX_WORD_LENGTH = 80
 
 WORD = re.compile(r"[\w\u0300-\u036f]+")  # With the accents that macOS writes apart from their letters.
+_WORD_BYTES = bytes(code if WORD.match(chr(code)) else ord(" ") for code in range(256))
 _ASCII_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+")
 _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
@@ -72,6 +73,11 @@ def terms(text: str) -> list[str]:
     uncached = word_terms.__wrapped__
     words = WORD.findall(text)
     return [term for word in words for term in (word_terms(word) if len(word) <= MAX_WORD_LENGTH else uncached(word))]
+
+
+def words_in(text: str) -> list[str]:
+    """As `WORD.findall`, and several times faster on most code."""
+    return text.encode().translate(_WORD_BYTES).decode().split() if text.isascii() else WORD.findall(text)
 
 
 def term_hash(term: str) -> int:

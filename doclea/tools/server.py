@@ -100,6 +100,9 @@ def serve(paths: Sequence[Path]) -> None:
     projects, listed = Projects(paths), threading.Event()
     # The streams are served by the default pool of threads, and would stall if calls could fill it.
     calls = anyio.CapacityLimiter(_CALLS_AT_ONCE)
+    # Validators are built at first use, which is not safe on several threads at once.
+    for model in (types.TextContent, types.CallToolResult):
+        model.model_rebuild()
 
     async def on_list_tools(*_: object) -> types.ListToolsResult:
         tools = listed_tools(projects.choices)

@@ -47,7 +47,7 @@ def rewritten(case: Case, settings: Settings) -> Rewrite:
 
 def score(view: View, case: Case, settings: Settings, budget: int | None = None) -> Scored:
     """Answer afresh, past the cache."""
-    request = ContextRequest.read({"query": case.query, "token_budget": budget})
+    request = ContextRequest.read({"query": case.query, "token_budget": budget, "include_evidence": True})
     started = time.perf_counter()
     answer, _ = pipeline.answer(view, request, rewritten(case, settings), settings, pipeline.Timings())
     milliseconds = (time.perf_counter() - started) * 1000

@@ -16,6 +16,7 @@ from doclea.files.tree import FileTree, Listing
 from doclea.graph.anchors import AnchorIndex
 from doclea.graph.code.graph import CodeGraph
 from doclea.graph.code.index import CodeIndex, Snapshot, unread_files
+from doclea.graph.code.search.signals import prepare_search
 from doclea.memory.library import Library
 from doclea.memory.record import COMMITS, DOCS, MEMORIES
 from doclea.settings import Settings
@@ -65,6 +66,7 @@ class Indexes:
         """The code and the library's generation that the communities were last compared with."""
         self._scanning = Chore("code index", self._update_code)
         self._reading = Chore("library", self._update_library)
+        self._warming = Chore("graph", lambda: prepare_search(self.code.snapshot().graph))
         self._grouping = Chore("communities", self._group_when_indexed)
         self._embedding = Chore("vectors", self._embed_behind, low_priority=True)
         self._tidying = Chore("indexes", self._tidy_when_quiet, low_priority=True)
@@ -72,7 +74,7 @@ class Indexes:
         atexit.register(self.close)
         if background:
             self.embedder.load(wait=0)
-            for chore in (self._reading, self._scanning, self._grouping):
+            for chore in (self._scanning, self._warming, self._reading, self._grouping):
                 chore.request()
 
     def current(self, vectors: bool = True, wait: bool = True) -> View:
@@ -112,7 +114,10 @@ class Indexes:
         if rebuild:
             self.library.rebuild()
             self._communities.discard()
+        # Documents are read meanwhile, or one core would wait for them at the end. A failure comes again below.
+        self._reading.request()
         self._update_code(rebuild)
+        self._reading.join()
         self._update_library()
         graph = self.code.snapshot().graph
         self._communities.update(graph, self.library.records())
@@ -146,7 +151,7 @@ class Indexes:
             self._grouping.join()
         deadline = time.monotonic() + _CLOSING_SECONDS
         self.embedder.settle(_CLOSING_SECONDS)
-        for chore in (self._reading, self._scanning, self._grouping, self._embedding, self._tidying):
+        for chore in (self._reading, self._scanning, self._warming, self._grouping, self._embedding, self._tidying):
             chore.join(_left(deadline))
         for store in (self.library, self.code, self.embedder):
             store.close()

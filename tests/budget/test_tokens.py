@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tiktoken_ext import openai_public
 
 from doclea.budget import tokens
-from doclea.budget.tokens import count_tokens, read_table
+from doclea.budget.tokens import count_tokens, read_table, remembering_counter
 from doclea.errors import DocleaError
 
 
@@ -23,6 +23,15 @@ def reference(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(openai_public, "load_tiktoken_bpe", shipped_table)
         return tiktoken.Encoding(**getattr(openai_public, request.param)())
+
+
+@given(
+    st.lists(st.sampled_from(["\n", "\r", " ", "\t", "#", "```", "/", ".", "a", "É", "'s", "12", "\u2028"])).map(
+        "".join
+    )
+)
+def test_counting_by_blocks_is_exact(reference, text):
+    assert remembering_counter(reference.name)(text) == len(reference.encode_ordinary(text))
 
 
 def test_known_counts():

@@ -66,3 +66,12 @@ def test_a_commit_drops_the_answers_that_ask_why_about_code(project, shop):
     shop.commit("Spare refunds\n\nAuditors objected in March, because negative lines were reported twice.")
     assert "Auditors objected" in project.context(why).text
     assert hit(project, "Basket")
+
+
+def test_evidence_can_be_had_of_an_answer_that_was_cached_without_it(project):
+    fresh = project.context("vat_for")
+    project.status(clear_cache=True)
+    assert project.context("vat_for", include_evidence=False).evidence == []
+    cached = project.context("vat_for")
+    assert cached.metadata.cache_hit
+    assert cached.evidence == fresh.evidence != []

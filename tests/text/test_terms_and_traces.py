@@ -5,8 +5,13 @@ from markdown_it import MarkdownIt
 
 from doclea.graph.code.search.question import read_question
 from doclea.text.markdown import contained, fenced
-from doclea.text.terms import terms
+from doclea.text.terms import WORD, terms, words_in
 from doclea.text.traces import Frame
+
+
+@given(st.text(st.characters(codec="ascii")) | st.text())
+def test_the_quick_way_finds_the_same_words(text):
+    assert words_in(text) == WORD.findall(text)
 
 
 def test_every_spelling_of_a_name_has_the_same_terms():

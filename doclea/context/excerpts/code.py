@@ -10,7 +10,7 @@ from doclea.graph.code.graph import Node
 from doclea.graph.code.model import Symbol
 from doclea.graph.code.store.units import COMMENT_MARKS
 from doclea.text.markdown import counted, fenced
-from doclea.text.terms import WORD, word_terms
+from doclea.text.terms import word_terms, words_in
 
 # A matching line lends this much of its worth to the next one, and so on, so fragments come with their context.
 _CONTEXT_DECAY = 0.7
@@ -133,7 +133,7 @@ class CodeExcerpt:
         matches = np.zeros(count)
         for at in np.flatnonzero(self._offered)[:_MAX_SCORED_LINES].tolist():
             if at not in self._docstring:
-                found = {term for word in WORD.findall(self._lines[at][:300]) for term in word_terms(word)}
+                found = {term for word in words_in(self._lines[at][:300]) for term in word_terms(word)}
                 matches[at] = sum(self._importance[term] for term in found & self._importance.keys())
         signature = self._signature_lines()
         matches[signature.start : signature.stop] = 0

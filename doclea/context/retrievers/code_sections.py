@@ -5,13 +5,17 @@ from dataclasses import replace
 from functools import cache, partial
 from posixpath import dirname
 
+import numpy as np
+from numpy.typing import NDArray
+
 from doclea.context.answer import CodeProvenance
 from doclea.context.candidate import Content, Section
 from doclea.context.excerpts.code import CodeExcerpt
 from doclea.context.excerpts.lists import cut_list
 from doclea.context.excerpts.prose import ProseExcerpt
-from doclea.graph.code.graph import CodeGraph, Link, Node
+from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS, EdgeKind, Symbol
+from doclea.graph.code.store.rows import EDGE_KINDS
 from doclea.graph.code.store.units import FILE
 from doclea.text.markdown import code_span, contained, counted, one_line
 from doclea.text.terms import terms
@@ -112,19 +116,22 @@ def place(node: Node) -> str:
 def _connections(graph: CodeGraph, node: Node) -> list[str]:
     if node.kind == "file":
         return []
-    incoming = graph.incoming(node.index, [kind for kinds in _INCOMING.values() for kind in kinds])
-    outgoing = graph.outgoing(node.index, [kind for kinds in _OUTGOING.values() for kind in kinds])
-    lists = {
-        label: _names(graph, node, [link for link in links if link.kind in kinds])
-        for labels, links in ((_INCOMING, incoming), (_OUTGOING, outgoing))
-        for label, kinds in labels.items()
-    }
+    linked: dict[str, list[int]] = {}
+    for labels, inward in ((_INCOMING, True), (_OUTGOING, False)):
+        others, found = graph.neighbours(node.index, inward)
+        linked |= {label: others[_is_among(kinds)[found]].tolist() for label, kinds in labels.items()}
+    if any(linked[label] for label in _INCOMING if label != "Referenced by"):
+        del linked["Referenced by"]
+    lists = {label: _names(graph, node, others) if others else "" for label, others in linked.items()}
     if node.kind in CALLABLE_KINDS and (unbound := graph.open_call_count(node.symbol.name)):
         doubt = f"{counted(unbound, 'unresolved call')} of this name"
         lists["Called by"] = f"{lists['Called by']}; also {doubt}" if lists["Called by"] else f"none known; {doubt}"
-    if any(link.kind != "references" for link in incoming):
-        del lists["Referenced by"]
     return [*(f"{label}: {names}" for label, names in lists.items() if names), *_variants(graph, node)]
+
+
+@cache
+def _is_among(kinds: tuple[EdgeKind, ...]) -> NDArray[np.bool_]:
+    return np.isin(EDGE_KINDS, kinds)
 
 
 def _variants(graph: CodeGraph, node: Node) -> list[str]:
@@ -137,12 +144,11 @@ def _variants(graph: CodeGraph, node: Node) -> list[str]:
     return [f"Also defined in {others:,} other files of its folder."] if others >= _MANY_VARIANTS else []
 
 
-def _names(graph: CodeGraph, node: Node, links: Sequence[Link]) -> str:
+def _names(graph: CodeGraph, node: Node, linked: Sequence[int]) -> str:
     """The product's own code before its tests."""
-    others = sorted(
-        dict.fromkeys(link.other for link in links if link.other != node.index), key=graph.roles.__getitem__
-    )
-    labels = list(dict.fromkeys(one_line(graph.node(other).label, 80) for other in others[:_NAMES_IN_A_LIST]))
+    others = [other for other in dict.fromkeys(linked) if other != node.index]
+    first = [others[at] for at in graph.roles[others].argsort(kind="stable")[:_NAMES_IN_A_LIST]]
+    labels = list(dict.fromkeys(one_line(graph.node(other).label, 80) for other in first))
     more = len(others) - _NAMES_IN_A_LIST
     return ", ".join(labels) + (f" and {more:,} more" if more > 0 else "")
 

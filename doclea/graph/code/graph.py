@@ -186,6 +186,11 @@ class CodeGraph:
     def incoming(self, index: int, kinds: Collection[EdgeKind] = _CALLS) -> list[Link]:
         return self._links(self._targets[index], self.edges.source, kinds)
 
+    def neighbours(self, index: int, inward: bool) -> tuple[Nodes, NDArray[np.uint8]]:
+        """The far end and the kind of each edge. For a hub, it is far quicker than `incoming`."""
+        edges, rows = self.edges, (self._targets if inward else self._sources)[index]
+        return (edges.source if inward else edges.target)[rows], edges.kind[rows]
+
     def edges_from(self, nodes: range) -> Nodes:
         """The rows of `edges` that leave these nodes, in no order."""
         return self._sources.within(nodes)
@@ -195,13 +200,9 @@ class CodeGraph:
 
     def call_counts(self, index: int) -> tuple[int, int]:
         """How many nodes call this one, and how many it calls."""
-        edges, calls = self.edges, EDGE_KINDS.index("calls")
-        into, out_of = self._targets[index], self._sources[index]
-        callers, callees = (
-            edges.source[into[edges.kind[into] == calls]],
-            edges.target[out_of[edges.kind[out_of] == calls]],
-        )
-        return len(set(callers.tolist())), len(set(callees.tolist()))
+        ends, calls = (self.neighbours(index, inward) for inward in (True, False)), EDGE_KINDS.index("calls")
+        callers, callees = (len(set(others[kinds == calls].tolist())) for others, kinds in ends)
+        return callers, callees
 
     def open_call_count(self, name: str) -> int:
         return len(self._open_calls[1][term_hash(name)])

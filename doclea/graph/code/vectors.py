@@ -9,7 +9,8 @@ from doclea.embeddings.models import Vector
 from doclea.graph.code.graph import CodeGraph, Nodes, Scores
 from doclea.graph.code.store.units import gist
 
-_READ_BATCH = 5000
+# Small batches reuse the same memory, and stay in the processor's cache.
+_READ_BATCH = 900
 # Rows of symbols that are gone are dropped once they are this many and outnumber the rest.
 _MAX_STALE_ROWS = 2000
 
@@ -84,7 +85,9 @@ class CodeVectors:
             if vectors is None:
                 self._queue = None
                 return 0
-            self._add({int(graph.units["vector_key"][node.index]): v for node, v in zip(nodes, vectors, strict=True)})
+            made = {int(graph.units["vector_key"][node.index]): v for node, v in zip(nodes, vectors, strict=True)}
+            new = [key for key in made if key not in self._row_of_key]
+            self._add(new, np.array([made[key] for key in new]))
         return len(keys)
 
     def _priority(self, node: int) -> float:
@@ -101,13 +104,13 @@ class CodeVectors:
         self._missing = {key: node for key, node in nodes.items() if key not in self._row_of_key}
         keys = [key for key in self._missing if key not in looked_for]
         for start in range(0, len(keys), _READ_BATCH):
-            self._add(self._embedder.cached(keys[start : start + _READ_BATCH]))
+            self._add(*self._embedder.cached_rows(keys[start : start + _READ_BATCH]))
 
-    def _add(self, vectors: dict[int, Vector]) -> None:
-        new = {key: vector for key, vector in vectors.items() if key not in self._row_of_key}
+    def _add(self, new: list[int], block: Vector) -> None:
+        """The keys have no rows yet."""
         if not new:
             return
-        block, used = np.stack(list(new.values())), len(self._row_of_key)
+        used = len(self._row_of_key)
         if used + len(block) > len(self._matrix):
             # Room for all that is still to come: pages that are never written cost no memory.
             grown = np.empty((2 * (used + len(block) + len(self._missing)), block.shape[1]), np.float32)

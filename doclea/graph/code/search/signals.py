@@ -16,7 +16,7 @@ from doclea.graph.code.search.file_facts import file_facts
 from doclea.graph.code.search.file_names import score_file_names
 from doclea.graph.code.search.mentions import Mentions, find_mentions
 from doclea.graph.code.search.question import Question
-from doclea.graph.code.search.spread import spread
+from doclea.graph.code.search.spread import adjacency, spread
 from doclea.graph.code.search.weights import CodeWeights
 from doclea.graph.code.search.words import WordScores, score_words
 from doclea.graph.code.store.units import BODY, DOC, FILE, KINDS, NAME
@@ -73,6 +73,14 @@ class _Matches:
     by_graph: Scores
     file_name: Scores
     file_name_fit: Scores
+
+
+def prepare_search(graph: CodeGraph) -> None:
+    """Work out what every question needs of a graph. It is mostly sorting, which runs beside other threads."""
+    if len(graph):
+        file_facts(graph)
+        adjacency(graph)
+        graph.call_counts(0)
 
 
 def gather(

@@ -17,7 +17,7 @@ _BACKWARD = 0.4
 
 
 @lru_cache(maxsize=1)
-def _adjacency(graph: CodeGraph) -> tuple[Nodes, Nodes, Scores]:
+def adjacency(graph: CodeGraph) -> tuple[Nodes, Nodes, Scores]:
     """Each node's neighbours as a sparse matrix: where its row starts, the columns, and their weights."""
     edges = graph.edges
     kept = (edges.source != edges.target) & (graph.kinds[edges.source] > LINES) & (graph.kinds[edges.target] > LINES)
@@ -32,7 +32,7 @@ def _adjacency(graph: CodeGraph) -> tuple[Nodes, Nodes, Scores]:
 
 def spread(graph: CodeGraph, seeds: Nodes, scores: Scores) -> Scores:
     """What reaches each node from the seeds, without their own scores."""
-    starts, columns, weights = _adjacency(graph)
+    starts, columns, weights = adjacency(graph)
     reached = np.zeros(len(graph), np.float32)
     mass = scores[seeds]
     for _ in range(_STEPS):

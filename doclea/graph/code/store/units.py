@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from doclea.embeddings.embedder import text_key
 from doclea.files.roles import Role
 from doclea.graph.code.model import FILE_KEY, Symbol, SymbolKind
-from doclea.text.terms import WORD, split_identifier, term_hash, word_terms
+from doclea.text.terms import WORD, split_identifier, term_hash, word_terms, words_in
 
 KINDS: tuple[str, ...] = ("file", "lines", *get_args(SymbolKind))
 FILE, LINES = 0, 1
@@ -88,7 +88,7 @@ def split_file(
         fields.append(("", "", "", "\n".join(lines[start - 1 : end])))
         kinds.append(LINES)
 
-    hashed = [b"".join(map(_hashes_of, WORD.findall(field))) for unit in fields for field in unit]
+    hashed = [b"".join(map(_hashes_of, words_in(field))) for unit in fields for field in unit]
     lengths = np.array([len(field) // 4 for field in hashed])
     columns = np.zeros(len(units), UNIT)
     columns["id"] = [text_key(node_id(path, unit.key)) for unit in units]
