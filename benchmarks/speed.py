@@ -27,7 +27,7 @@ words.no_padding(); words.no_truncation()
 vectors = numpy.random.default_rng(0).normal(size=(words.get_vocab_size(), 256)).astype("float32")
 model2vec.StaticModel(vectors, words, normalize=True).save_pretrained(sys.argv[1])
 """
-STARTS, WARM_UP, QUESTIONS, TURN, EDITS = 7, 5, 60, 22, 5
+STARTS, WARM_UP, QUESTIONS, TURN, EDITS = 7, 5, 60, 5, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,11 +122,9 @@ def measure_serving(chosen: Sequence[Tool], folder: Path, questions: Sequence[st
         report_questions("new question", servers, questions)
         for tool, server in servers.items():
             report(tool.name, "warm server, MB", server.megabytes())
-    with Server(chosen[0].serve, folder, chosen[0].variables) as server:
-        for question in questions:
-            ask_doclea(server, question)
-        measure_cache(server, questions[WARM_UP:])
-        measure_edits(server, folder)
+            if tool.name == "doclea":
+                measure_cache(server, questions[WARM_UP:])
+                measure_edits(server, folder)
 
 
 def measure_cache(server: Server, questions: Sequence[str]) -> None:
@@ -179,7 +177,9 @@ def main() -> None:
         shutil.copytree(options.vectors / "vectors", doclea.index_folder / "vectors")
     run([*DOCLEA, "scan"], folder, doclea.variables)
     measure_starts(chosen, folder, questions[0])
-    measure_serving(chosen, folder, questions)
+    # semble is at its best in its first seconds, so it gets all its questions in one go.
+    measure_serving([tool for tool in chosen if tool.name == "semble"], folder, questions)
+    measure_serving([tool for tool in chosen if tool.name != "semble"], folder, questions)
 
 
 if __name__ == "__main__":
