@@ -10,7 +10,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from doclea.errors import DocleaError
-from doclea.files.reading import UnreadableError, delete, delete_unfinished, read_text, write_atomically
+from doclea.files.reading import UnreadableError, read_text
+from doclea.files.writing import delete, delete_unfinished, write_atomically
 
 FORMAT = 1
 MAX_IDLE_SECONDS = 30 * 24 * 3600

@@ -12,7 +12,8 @@ from pydantic import Field
 from doclea.arguments import Arguments
 from doclea.context.answer import Evidence
 from doclea.errors import DocleaError
-from doclea.files.reading import UnreadableError, read_text, write_atomically
+from doclea.files.reading import UnreadableError, read_text
+from doclea.files.writing import write_atomically
 from doclea.requests import MAX_QUERY_CHARACTERS
 from doclea.results import Result
 from doclea.tuning.labels import UNREADABLE, Case, Target, case_from

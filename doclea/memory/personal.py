@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from doclea.files.git import git_folders
-from doclea.files.reading import write_atomically
 from doclea.files.stamps import stamp_of
+from doclea.files.writing import write_atomically
 from doclea.memory.shelves import MemoryShelf
 from doclea.settings import project_key
 

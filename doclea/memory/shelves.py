@@ -11,10 +11,11 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from doclea.embeddings.embedder import text_key
-from doclea.files.reading import UnreadableError, is_unfinished, read_text
+from doclea.files.reading import UnreadableError, read_text
 from doclea.files.roles import holds_private_key, is_prose
 from doclea.files.stamps import Stamp, stamp_of
 from doclea.files.tree import FileTree, Listing
+from doclea.files.writing import is_unfinished
 from doclea.memory.documents import parse_document
 from doclea.memory.entries import Entry, index_records
 from doclea.memory.memory_file import parse_memory

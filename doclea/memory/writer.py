@@ -12,7 +12,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from doclea.errors import DocleaError, nearest
-from doclea.files.reading import MAX_FILE_BYTES, UnreadableError, delete, read_text, write_atomically
+from doclea.files.reading import MAX_FILE_BYTES, UnreadableError, read_text
+from doclea.files.writing import delete, write_atomically
 from doclea.memory.catalog import Catalog
 from doclea.memory.credentials import credential_in
 from doclea.memory.fields import FORMAT, MAX_CONTENT_BYTES, timestamp, written_fields

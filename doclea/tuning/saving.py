@@ -7,7 +7,8 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from doclea.errors import DocleaError
-from doclea.files.reading import UnreadableError, read_text, write_atomically
+from doclea.files.reading import UnreadableError, read_text
+from doclea.files.writing import write_atomically
 from doclea.settings import project_settings_path
 
 Tables = Mapping[str, Mapping[str, float]]

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from doclea.files.reading import delete_unfinished, write_atomically
+from doclea.files.writing import delete_unfinished, write_atomically
 from doclea.graph import entities
 from doclea.graph.code.graph import CodeGraph
 from doclea.graph.code.store.tables import index_version

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 
-from doclea.files import reading, stamps
+from doclea.files import reading, stamps, writing
 from doclea.files.database import Database
 
 
@@ -27,15 +27,15 @@ def in_use(times, change):
 
 def test_a_file_that_someone_has_open_is_waited_for_but_not_for_ever(tmp_path, monkeypatch):
     path, replace = tmp_path / "a.md", Path.replace
-    monkeypatch.setattr(reading, "_PAUSES", (0, 0, 0))
+    monkeypatch.setattr(writing, "_PAUSES", (0, 0, 0))
     monkeypatch.setattr(Path, "replace", in_use(3, replace))
-    reading.write_atomically(path, "Old.")
+    writing.write_atomically(path, "Old.")
     monkeypatch.setattr(Path, "replace", in_use(4, replace))
     with pytest.raises(PermissionError):
-        reading.write_atomically(path, "New.")
+        writing.write_atomically(path, "New.")
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"Old."]
     monkeypatch.setattr(Path, "unlink", in_use(3, Path.unlink))
-    reading.delete(path)
+    writing.delete(path)
     assert not path.exists()
 
 
@@ -43,10 +43,10 @@ def test_a_file_that_someone_has_open_is_waited_for_but_not_for_ever(tmp_path, m
 def test_a_new_file_heeds_the_umask_and_an_old_one_keeps_its_mode(tmp_path):
     path, umask = tmp_path / "a.md", os.umask(0o077)
     try:
-        reading.write_atomically(path, "Private.")
+        writing.write_atomically(path, "Private.")
     finally:
         os.umask(umask)
-    reading.write_atomically(path, "Still private.")
+    writing.write_atomically(path, "Still private.")
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from doclea.errors import DocleaError
-from doclea.files.reading import write_atomically
+from doclea.files.writing import write_atomically
 from doclea.settings import project_key
 
 # Claude Code's user file also holds its history, and grows to tens of megabytes.
