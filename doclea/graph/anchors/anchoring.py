@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from doclea.errors import DocleaError
+from doclea.files.roles import Role
 from doclea.graph.anchors.fingerprint import are_alike, declarations, fingerprint, is_comparable, was_renamed
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.relations import Lines
@@ -38,8 +39,14 @@ def anchors_for(
     files = {path for name in related_files for path in graph.paths_ending(name)}
     nodes = [_named(graph, symbol, files) for symbol in symbols]
     mentioned = Mentions(graph).symbols(text[:_MAX_TEXT_CHARACTERS], files | {node.path for node in nodes})
-    nodes += [subject.main for subject in mentioned if subject.main.is_symbol][:_MAX_FROM_TEXT]
+    symbols_meant = (subject.main for subject in mentioned if subject.main.is_symbol)
+    nodes += [node for node in symbols_meant if node.path in files or not _is_a_tests_value(node)][:_MAX_FROM_TEXT]
     return _anchors(graph, lines, nodes)
+
+
+def _is_a_tests_value(node: Node) -> bool:
+    """Tests and examples set values under the names of settings, and a text with such a name means the setting."""
+    return node.role in (Role.TEST, Role.EXAMPLE) and node.kind in ("constant", "variable", "field")
 
 
 def check_anchors(graph: CodeGraph, lines: Lines, anchors: Sequence[Anchor]) -> list[AnchorState]:

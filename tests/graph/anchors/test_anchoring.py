@@ -29,6 +29,12 @@ def test_named_symbols_come_first_then_those_in_the_text(scanned):
     assert [(anchor.symbol, anchor.path) for anchor in found] == [("Vault.open", "vault.py"), ("sign_token", "auth.py")]
 
 
+def test_a_setting_is_not_anchored_to_a_test_that_sets_it(scanned):
+    project, text = scanned({"tests/test_config.py": 'SECRET_KEY = "x"\n'}), "Rotate `SECRET_KEY` yearly."
+    assert anchors_for(*project, [], text, []) == ()
+    assert [anchor.symbol for anchor in anchors_for(*project, [], text, ["tests/test_config.py"])] == ["SECRET_KEY"]
+
+
 def test_an_unknown_or_ambiguous_symbol_is_refused_unless_a_related_file_settles_it(scanned):
     project = scanned({"a.py": SIGN, "b.py": SIGN})
     with pytest.raises(DocleaError, match="Did you mean sign_token"):
