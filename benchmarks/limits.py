@@ -100,8 +100,6 @@ class Bench:
             step(server, self.root)
         except ToolError as error:
             errors.append(str(error))
-        except KeyError:
-            errors.append("refused by the protocol")
         except EOFError:
             errors.append("killed by the input")
         finally:

@@ -20,7 +20,7 @@ DOCLEA = [str(Path(sys.executable).with_name("doclea"))]
 
 
 class ToolError(RuntimeError):
-    """The tool answered with an error."""
+    """The tool, or the server for it, answered with an error."""
 
 
 class Client:
@@ -46,6 +46,8 @@ class Client:
         self._send(id=self._requests, method=method, params=parameters)
         while (line := self.process.stdout.readline()).endswith(b"\n"):
             if (reply := json.loads(line)).get("id") == self._requests and "method" not in reply:
+                if "error" in reply:
+                    raise ToolError(reply["error"]["message"])
                 return reply["result"]
         raise EOFError
 
