@@ -115,8 +115,7 @@ class Indexes:
             self.library.rebuild()
             self._communities.discard()
         # Documents are read meanwhile, or one core would wait for them at the end. A failure comes again below.
-        self._reading.request()
-        self._update_code(rebuild)
+        self._update_code(rebuild, meanwhile=self._reading)
         self._reading.join()
         self._update_library()
         graph = self.code.snapshot().graph
@@ -160,13 +159,17 @@ class Indexes:
     def _indexing_failure(self) -> str | None:
         return self._scanning.failure or self._reading.failure or self._grouping.failure
 
-    def _update_code(self, rebuild: bool = False) -> None:
+    def _update_code(self, rebuild: bool = False, meanwhile: Chore | None = None) -> None:
+        """`meanwhile` starts once the workers are busy. Sooner, its hold on the interpreter would keep them waiting."""
         for attempt in range(_SCAN_PASSES):
             if not (rebuild and attempt == 0) and not self.code.pending(self.code.snapshot(), self.tree.poll()):
                 break
             time.sleep(0.025 * attempt)
             for step in self.code.update(rebuild and attempt == 0):
                 self._progress(*step)
+                if meanwhile:
+                    meanwhile.request()
+                    meanwhile = None
                 if self._closed.is_set():
                     return
             # A scan's resolver is a web of cycles, and a server looks for those so seldom that they would pile up.
