@@ -4,7 +4,7 @@ import os
 import secrets
 import time
 from collections.abc import Mapping
-from operator import attrgetter
+from operator import attrgetter, eq
 
 Stamp = tuple[int, int, int, int]
 """Size, mtime, ctime and inode. Equal stamps mean equal content; unequal ones mean "read it and see"."""
@@ -36,9 +36,9 @@ def _within_64_bits(nanoseconds: int) -> int:
     return nanoseconds if -(2**63) <= nanoseconds < 2**63 else nanoseconds % 2**63
 
 
-def are_unchanged(prefix: str, stamps: Mapping[str, Stamp | None]) -> bool:
+def are_unchanged(stamps: Mapping[str, Stamp | None]) -> bool:
     """Every answer waits for this, so it runs no Python for each file."""
     try:
-        return list(map(_parts, map(os.lstat, map(prefix.__add__, stamps)))) == list(stamps.values())
+        return all(map(eq, map(_parts, map(os.lstat, stamps)), stamps.values()))
     except OSError:
         return False

@@ -39,6 +39,9 @@ class _Folder:
     folders: list[str] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
 
+    def is_current(self) -> bool:
+        return are_unchanged(self.stamps) and (self.repository is None or self.repository.is_current())
+
 
 class FileTree:
     """Lists a folder again and again, reading only the subfolders whose entries changed."""
@@ -51,33 +54,38 @@ class FileTree:
         self._lock = threading.Lock()
         self._listing = Listing()
         self._folders: dict[str, _Folder] = {}
+        self._repositories: list[Repository] = []
+        self._stamps: dict[str, Stamp | None] = {}
+        """Of every file and folder, by its whole path."""
 
     def poll(self) -> Listing:
         """The files as they are now. If nothing changed, this is the very object that was returned last."""
         with self._lock:
-            folders: dict[str, _Folder] = {}
-            is_same = True
-            pending = [("", self._by_settings)]
-            while pending:
-                name, inherited = pending.pop()
-                folder = self._folders.get(name)
-                if folder is None or folder.inherited is not inherited or not self._is_current(folder):
-                    folder, is_same = self._read_folder(name, inherited, folder), False
-                folders[name] = folder
-                pending += [(child, folder.ignored) for child in folder.folders]
-            self._folders = folders
-
-            if is_same and are_unchanged(self._prefix, self._listing.files):
-                return self._listing
-            prefix = self._prefix
-            files = {path: stamp for f in folders.values() for path in f.files if (stamp := stamp_of(prefix + path))}
-            skipped = {path: reason for folder in folders.values() for path, reason in folder.skipped.items()}
-            if files != self._listing.files or skipped != self._listing.skipped:
-                self._listing = Listing(files, skipped)
+            if not (self._stamps and are_unchanged(self._stamps) and all(r.is_current() for r in self._repositories)):
+                self._list_again()
             return self._listing
 
-    def _is_current(self, folder: _Folder) -> bool:
-        return are_unchanged("", folder.stamps) and (folder.repository is None or folder.repository.is_current())
+    def _list_again(self) -> None:
+        folders: dict[str, _Folder] = {}
+        pending = [("", self._by_settings)]
+        while pending:
+            name, inherited = pending.pop()
+            folder = self._folders.get(name)
+            if folder is None or folder.inherited is not inherited or not folder.is_current():
+                folder = self._read_folder(name, inherited, folder)
+            folders[name] = folder
+            pending += [(child, folder.ignored) for child in folder.folders]
+
+        prefix = self._prefix
+        files = {path: stamp for f in folders.values() for path in f.files if (stamp := stamp_of(prefix + path))}
+        skipped = {path: reason for folder in folders.values() for path, reason in folder.skipped.items()}
+        if files != self._listing.files or skipped != self._listing.skipped:
+            self._listing = Listing(files, skipped)
+        self._stamps = {prefix + path: stamp for path, stamp in files.items()}
+        # An ignore file may have two stamps, and the one from before its rules were read must win.
+        self._stamps |= {path: stamp for folder in folders.values() for path, stamp in folder.stamps.items()}
+        self._repositories = [folder.repository for folder in folders.values() if folder.repository]
+        self._folders = folders
 
     def _read_folder(self, name: str, inherited: Ignored, known: _Folder | None) -> _Folder:
         location = self.root / name

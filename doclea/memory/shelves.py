@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from doclea.embeddings.embedder import text_key
 from doclea.files.reading import UnreadableError, read_text
 from doclea.files.roles import holds_private_key, is_prose
-from doclea.files.stamps import Stamp, stamp_of
+from doclea.files.stamps import Stamp, are_unchanged, stamp_of
 from doclea.files.tree import FileTree, Listing
 from doclea.files.writing import is_unfinished
 from doclea.memory.documents import parse_document
@@ -86,6 +86,7 @@ class MemoryShelf(_FileShelf):
         """Files that were half written at the last survey."""
         self._folders: dict[str, Stamp | None] = {}
         self._files: dict[str, str] = {}
+        self._by_path: dict[str, Stamp | None] = {}
 
     def stamps_of(self, files: Iterable[Path]) -> dict[str, Stamp | None]:
         """By key, for those of the files that are on this shelf."""
@@ -109,7 +110,10 @@ class MemoryShelf(_FileShelf):
             return self._unless_same({})
         if self.has_other_files():
             self._list()
-        return self._unless_same({key: stamp for key, path in self._files.items() if (stamp := stamp_of(path))})
+        elif are_unchanged(self._by_path):
+            return self._stamps
+        self._by_path = {path: stamp_of(path) for path in self._files.values()}
+        return self._unless_same({key: stamp for key, path in self._files.items() if (stamp := self._by_path[path])})
 
     def _list(self) -> None:
         known, self._files, folders, problems = self._files, {}, {}, {}
