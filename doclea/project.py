@@ -106,7 +106,8 @@ class Project:
         timings = pipeline.Timings()
         with timings.stage("rewrite"):
             rewrite = standalone_query(request.query, read_turns(request.messages), self._settings)
-            ContextRequest.read({"query": rewrite.asked})
+            if rewrite.asked != request.query:
+                ContextRequest.read({"query": rewrite.asked})
         self._indexes.prepare(read_question(rewrite.query, rewrite.code_background).summary)
         with timings.stage("freshness"):
             view = self._indexes.current()

@@ -3,22 +3,32 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from doclea.errors import DocleaError
-from doclea.settings import Settings, load_settings
+from doclea.files.stamps import Stamp, stamp_of
+from doclea.settings import Settings, load_settings, project_settings_path, user_settings_path
 from doclea.upkeep.location import find_root
 
 if TYPE_CHECKING:
     from doclea.project import Project
 
 
+@dataclass(frozen=True)
+class _Opened:
+    project: "Project"
+    settings: Settings
+    stamps: tuple[Stamp | None, Stamp | None]
+    """Of the two files that the settings were read from."""
+
+
 class Projects:
     def __init__(self, paths: Sequence[Path]) -> None:
         resolved = list(dict.fromkeys(path.expanduser().resolve() for path in paths))
         self._paths: dict[str, Path | None] = {_name(path, resolved): path for path in resolved} or {"": None}
-        self._open: dict[str, tuple[Settings, Project]] = {}
+        self._open: dict[str, _Opened] = {}
         self._lock = threading.Lock()
 
     @property
@@ -40,15 +50,21 @@ class Projects:
 
         chosen = self._chosen(name)
         root = find_root(self._paths[chosen])
-        settings = load_settings(root)
+        stamps = stamp_of(user_settings_path().resolve()), stamp_of(project_settings_path(root))
         with self._lock:
             known = self._open.get(chosen)
-            if known is None or known[0] != settings or known[1].root != root:
+            if known and known.project.root == root and known.stamps == stamps:
+                return known.project
+            settings = load_settings(root)
+            if known and known.project.root == root and known.settings == settings:
+                project = known.project
+            else:
                 if known:
                     # Closing waits for a download or a scan, and the call must not.
-                    threading.Thread(target=self._open.pop(chosen)[1].close, daemon=True).start()
-                self._open[chosen] = settings, Project.open(root, background=True)
-            return self._open[chosen][1]
+                    threading.Thread(target=self._open.pop(chosen).project.close, daemon=True).start()
+                project = Project.open(root, background=True)
+            self._open[chosen] = _Opened(project, settings, stamps)
+            return project
 
     def start(self) -> None:
         """Begin to index, if there is only one project. What fails here is told to the first call."""
@@ -60,8 +76,8 @@ class Projects:
                 count_tokens("", self.settings(None).tokenizer)
 
     def close(self) -> None:
-        for _, project in list(self._open.values()):
-            project.close()
+        for opened in list(self._open.values()):
+            opened.project.close()
 
     def _chosen(self, name: object) -> str:
         if not name and not self.choices:

@@ -1,6 +1,8 @@
 import json
 import subprocess
 import sys
+import time
+from contextlib import closing
 
 import anyio
 import psutil
@@ -114,6 +116,17 @@ async def test_a_changed_settings_file_applies_to_the_next_call(shop):
         shop.write({".doclea/config.toml": "max_answer_tokens = 300"})
         report = await tools.json("doclea_context", query="sign", tokenBudget=5000, includeEvidence=True)
         assert report["metadata"]["tokenBudget"] == 300
+
+
+def test_an_edit_behind_a_linked_user_settings_file_applies_to_the_next_call(shop, tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("settings")
+    (folder / "config.toml").symlink_to(dotfile := folder / "dotfile")
+    monkeypatch.setenv("DOCLEA_CONFIG", str(folder / "config.toml"))
+    with closing(Projects([shop.root])) as projects:
+        for budget in (300, 400):
+            dotfile.write_bytes(f"token_budget = {budget}".encode())
+            time.sleep(0.03)
+            assert projects.get(None).context("sign").metadata.token_budget == budget
 
 
 def test_schemas_are_small_flat_and_plain():
