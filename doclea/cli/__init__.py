@@ -13,7 +13,7 @@ from doclea.text.markdown import printable
 
 def main() -> None:
     # Imports and indexes make many objects that live long, and looking among them for cycles only costs time.
-    gc.set_threshold(100_000, 20, 50)
+    gc.set_threshold(200_000, 20, 50)
     from doclea.cli.app import app
 
     for stream in (sys.stdout, sys.stderr):

@@ -1,5 +1,6 @@
 """The commands that build, serve and report on the index."""
 
+import gc
 import logging
 import sys
 from pathlib import Path
@@ -22,10 +23,14 @@ def serve(
     """Run the MCP server on stdio. It indexes by itself."""
     if len(paths := project or []) <= 1:
         open_ahead(paths[0] if paths else None)
+    # What the imports make stays to the end, so it is never searched for cycles.
+    gc.disable()
     with validators_deferred():
         import mcp  # noqa: F401
     from doclea.tools import server
 
+    gc.freeze()
+    gc.enable()
     logging.basicConfig(level=logging.WARNING, stream=sys.stderr, format="doclea: %(message)s")
     server.serve(paths)
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doclea.graph.code.graph import CodeGraph, IndexedFile, Nodes
+from doclea.graph.code.search.arrays import run_starts, sorted_with_order
 from doclea.graph.code.store.units import POSTING, UNIT
 from doclea.text.terms import term_hash
 
@@ -36,18 +37,17 @@ class _Segment:
         sizes = [len(file.units) // UNIT.itemsize for file in files]
         blobs = [read(file.row) for file in files]
         postings = np.frombuffer(b"".join(blobs), POSTING)
-        shifts = np.repeat(np.cumsum([0, *sizes[:-1]]), [len(blob) // POSTING.itemsize for blob in blobs])
-        packed = np.sort(
-            postings["term"].astype(np.uint64) << np.uint64(32) | np.arange(len(postings), dtype=np.uint64)
-        )
-        order, terms = packed.astype(np.uint32), (packed >> np.uint64(32)).astype(np.uint32)
-        starts = np.flatnonzero(np.diff(terms.astype(np.int64), prepend=-1))
+        firsts = np.cumsum([0, *sizes[:-1]], dtype=np.uint32)
+        units = postings["unit"] + np.repeat(firsts, [len(blob) // POSTING.itemsize for blob in blobs])
+        terms, order = sorted_with_order(postings["term"])
+        starts = np.flatnonzero(run_starts(terms))
         return cls(
             [(file.row, size) for file, size in zip(files, sizes, strict=True)],
             terms[starts],
             np.append(starts, len(terms)),
-            (postings["unit"] + shifts).astype(np.uint32)[order],
-            postings["counts"][order],
+            units.take(order),
+            # Four bytes move far faster as one number.
+            postings["counts"].view(np.uint32).ravel().take(order).view(np.uint8).reshape(-1, 4),
         )
 
     def span(self, term: str) -> slice:

@@ -38,4 +38,19 @@ def maximum_by(groups: Nodes, scores: NDArray[Any], size: int) -> Scores:
 def distinct(values: Nodes) -> Nodes:
     """Sorted. For integers, this is many times faster than `np.unique`."""
     values = np.sort(values)
-    return np.asarray(values[np.diff(values, prepend=-1) != 0])
+    return values[run_starts(values)]
+
+
+def run_starts(values: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """Which values differ from the one before."""
+    starts = np.ones(len(values), np.bool_)
+    np.not_equal(values[1:], values[:-1], out=starts[1:])
+    return starts
+
+
+def sorted_with_order(values: NDArray[np.integer]) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """For values of 32 bits: they, sorted, and where each stood. It is many times faster than a stable `argsort`."""
+    pairs = np.empty((len(values), 2), "<u4")
+    pairs[:, 0], pairs[:, 1] = np.arange(len(values), dtype=np.uint32), values
+    pairs.view("<u8").ravel().sort()
+    return pairs[:, 1], pairs[:, 0]
