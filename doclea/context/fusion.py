@@ -39,17 +39,20 @@ def fuse(
     losses = weights.semantic * (1 - max(0, 1 - weights.redundancy) ** np.sqrt(np.arange(len(candidates) + 2)))
     taken = np.zeros(len(candidates))
 
+    novelty = holds @ unseen
     ranking: list[Ranked] = []
     sections: Counter[str] = Counter()
     for rank in range(1, len(candidates) + 1):
         balance = (weights.source_balance * np.maximum(0, wanted - picked / rank))[source_of]
-        novelty, loss = holds @ unseen, losses[repeats]
+        loss = losses[repeats]
         at = int((relevance * (weights.semantic + balance + novelty - loss) - taken).argmax())
         candidate = candidates[at]
         parts = weights.semantic, balance[at], novelty[at], loss[at]
         taken[at] = np.inf
         picked[source_of[at]] += 1
-        unseen[holds[at] > 0] = 0
+        if novelty[at]:
+            unseen[holds[at] > 0] = 0
+            novelty = holds @ unseen
         repeats += group_of == group_of[at]
 
         exclusion = candidate.exclusion if candidate.is_relevant else "low_relevance"

@@ -1,7 +1,7 @@
 """The ranking weights and the routes' shares, as the settings change them."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 
 from doclea.graph.code.search.weights import REPORT_WEIGHTS, CodeWeights
 from doclea.memory.record import MemoryWeights
@@ -36,10 +36,10 @@ class Weights:
 def weights_from(ranking: Mapping[str, Mapping[str, float]]) -> Weights:
     """Names that this release does not know are passed over, since the weights may change between releases."""
     weights = Weights()
-    for table in fields(Weights):
-        defaults = getattr(weights, table.name)
-        known = {name: value for name, value in ranking.get(table.name, {}).items() if name in vars(defaults)}
-        weights = replace(weights, **{table.name: replace(defaults, **known)})
+    for table in ranking.keys() & vars(weights).keys():
+        defaults = getattr(weights, table)
+        known = {name: value for name, value in ranking[table].items() if name in vars(defaults)}
+        weights = replace(weights, **{table: replace(defaults, **known)})
     return weights
 
 

@@ -14,7 +14,8 @@ from doclea.text.terms import word_terms, words_in
 
 # A matching line lends this much of its worth to the next one, and so on, so fragments come with their context.
 _CONTEXT_DECAY = 0.7
-_CONTEXT_LINES = 12
+_CONTEXT_LINES = 11
+_LENT = np.array([_CONTEXT_DECAY ** abs(step) for step in range(-_CONTEXT_LINES, _CONTEXT_LINES + 1)])
 # With nothing else to go by, a body is read from the top.
 _TOP_WORTH = 0.35
 # The first paragraph of a docstring says what a function is for. The rest matches any question and answers few.
@@ -140,11 +141,9 @@ class CodeExcerpt:
         matches /= max(matches.max(initial=0), 1e-9)
         matches[[line - self._first for line in self._focus if 0 <= line - self._first < count]] = 3
 
-        worth = matches.copy()
-        for step in range(1, min(count, _CONTEXT_LINES)):
-            lent = _CONTEXT_DECAY**step
-            worth[step:] = np.maximum(worth[step:], matches[:-step] * lent)
-            worth[:-step] = np.maximum(worth[:-step], matches[step:] * lent)
+        margin = np.zeros(_CONTEXT_LINES)
+        around = np.concatenate([margin, matches, margin])[np.arange(count)[:, None] + np.arange(len(_LENT))]
+        worth = (around * _LENT).max(axis=1)
         body = max(signature.stop, self._docstring.stop)
         worth += _TOP_WORTH / (1 + np.abs(np.arange(count) - body) / 15)
         worth[self._docstring.start : self._docstring.stop] = 0

@@ -134,7 +134,8 @@ def record_candidates(found: Sequence[Found], records: Mapping[str, Record]) -> 
     for each in _with_diminishing_returns(found):
         hit, record = each.hit, each.hit.record
         has_successor = record.status == "superseded" and not relevant.isdisjoint(record.superseded_by)
-        text = " ".join(record.content[:2000].split()).casefold(), len(record.content) // 2000
+        # What is below the floor is left out anyway, and that is most of them.
+        text = _plain_text(record) if hit.relevance >= RELEVANCE_FLOOR else (record.id, -1)
         candidates.append(
             Candidate(
                 id=record.id,
@@ -153,6 +154,11 @@ def record_candidates(found: Sequence[Found], records: Mapping[str, Record]) -> 
         if not has_successor:
             seen.add(text)
     return candidates
+
+
+def _plain_text(record: Record) -> tuple[str, int]:
+    """What two records share if one is a copy of the other."""
+    return " ".join(record.content[:2000].split()).casefold(), len(record.content) // 2000
 
 
 def memory_provenance(found: Found) -> MemoryProvenance:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from itertools import compress
 from posixpath import dirname
 
@@ -44,7 +44,7 @@ def variant_of(node: Node) -> tuple[str, str]:
 
 def rank(graph: CodeGraph, pool: Pool, weights: CodeWeights, is_report: bool) -> list[CodeHit]:
     """The best nodes, and the best node of each of the best files."""
-    parts = pool.signals * np.array(astuple(weights), np.float32)
+    parts = pool.signals * np.array([getattr(weights, name) for name in SIGNALS], np.float32)
     scores = parts.sum(axis=1)
     files = graph.file_of[pool.nodes]
     leading = np.full(len(graph.files), -np.inf, np.float32)
