@@ -128,12 +128,15 @@ def measure_serving(chosen: Sequence[Tool], folder: Path, questions: Sequence[st
 
 
 def measure_cache(server: Server, questions: Sequence[str]) -> None:
-    answers = [json.loads(server.call("doclea_context", query=query, includeEvidence=True)[1]) for query in questions]
-    assert all(answer["metadata"]["cacheHit"] for answer in answers)
-    check = statistics.median(answer["metadata"]["stageTimings"]["freshness"] for answer in answers)
-    whole = statistics.median(1000 * seconds(ask_doclea, server, query) for query in questions)
-    report("doclea", "freshness check, ms", check)
-    report("doclea", "cached question beyond that, ms", whole - check)
+    """Only evidence tells the check's time, and it has a cost of its own, so each question is asked in both ways."""
+    checks, wholes = [], []
+    for query in questions:
+        metadata = json.loads(server.call("doclea_context", query=query, includeEvidence=True)[1])["metadata"]
+        assert metadata["cacheHit"]
+        checks.append(metadata["stageTimings"]["freshness"])
+        wholes.append(1000 * seconds(ask_doclea, server, query))
+    report("doclea", "freshness check, ms", statistics.median(checks))
+    report("doclea", "cached question beyond that, ms", statistics.median(wholes) - statistics.median(checks))
 
 
 def measure_edits(server: Server, folder: Path) -> None:
