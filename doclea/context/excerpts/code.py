@@ -51,11 +51,11 @@ class CodeExcerpt:
         for inner in left_out:
             self._offered[max(0, inner.start_line - self._first) : inner.end_line - self._first + 1] = False
         # Comments among the inner symbols are about those.
-        for at in range(
-            min((inner.start_line - self._first for inner in left_out), default=len(self._lines)), len(self._lines)
-        ):
-            self._offered[at] &= not self._lines[at].lstrip().startswith(COMMENT_MARKS)
-        self._costs = np.array([len(line) + 1 for line in self._lines])
+        first_inner = min((inner.start_line - self._first for inner in left_out), default=len(self._lines))
+        for at in np.flatnonzero(self._offered).tolist():
+            if at >= first_inner and self._lines[at].lstrip().startswith(COMMENT_MARKS):
+                self._offered[at] = False
+        self._costs = np.fromiter(map(len, self._lines), np.int64) + 1
         self._docstring = self._docstring_lines()
         summary = takewhile(lambda at: self._lines[at].strip(), self._docstring[:_SUMMARY_LINES])
         ends = [at for at in summary if self._lines[at].rstrip("\"' ").endswith(".")]

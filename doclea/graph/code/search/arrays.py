@@ -11,11 +11,16 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:  # The graph itself uses this module.
     from doclea.graph.code.graph import Nodes, Scores
 
+_SAMPLE_STEP = 16
+
 
 def best(scores: NDArray[Any], count: int) -> Nodes:
     """Where the highest positive scores are, in no order."""
-    positive = np.flatnonzero(scores > 0)
-    return positive if len(positive) <= count else positive[np.argpartition(-scores[positive], count)[:count]]
+    # Partitioning is slow, and a sample's last place is a bar that at least as many of the whole will pass.
+    sample = scores[::_SAMPLE_STEP]
+    bar = np.partition(sample, -count)[-count] if len(sample) > 2 * count else 0
+    (passed,) = (scores >= bar if bar > 0 else scores > 0).nonzero()
+    return passed if len(passed) <= count else passed[(-scores[passed]).argpartition(count)[:count]]
 
 
 def scaled(scores: NDArray[Any], among: NDArray[Any] | None = None) -> Scores:

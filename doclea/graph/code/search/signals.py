@@ -139,14 +139,15 @@ def _match(
     file_prior = np.where(aside > 0.5, _ASIDE_DISCOUNT, 1).astype(np.float32)
     if allowed:
         file_prior *= [allowed(file.path) for file in graph.files]
-    prior = file_prior[graph.file_of]
+    prior = np.repeat(file_prior, np.diff(graph.offsets))
 
     by_words = scaled(words.nodes * prior)
-    known = np.where((cosines > 0) & (prior > 0), cosines, np.float32(0))
+    known = np.fmax(cosines, 0) * (prior > 0)
     by_meaning = np.clip(1 + (known - known.max()) / _MEANING_RANGE, 0, 1) * (known > 0)
     seeds = by_words**2 * (1 + by_meaning)
     for found in (mentions.definitions, mentions.frames, mentions.messages):
-        seeds += spread_out(found, len(graph)) * prior * (0.5 + 2 * by_words)
+        nodes = np.fromiter(found, np.int64)
+        seeds[nodes] += np.fromiter(found.values(), np.float32) * prior[nodes] * (0.5 + 2 * by_words[nodes])
     by_graph = spread(graph, best(seeds, _SEEDS), seeds) * prior
     names = score_file_names(graph, words.importance_by_term)
     return _Matches(words, mentions, aside, file_prior, by_words, by_meaning, by_graph, *names)
@@ -157,10 +158,8 @@ def _choose(graph: CodeGraph, matches: _Matches) -> Nodes:
     matching = [*best(file_words, _MATCHING_FILES), *best(matches.file_name * matches.file_prior, _MATCHING_FILES)]
     wanted = dict.fromkeys([*matching, *graph.file_of[list(mentions.files)]], _NODES_OF_EACH)
     wanted |= dict.fromkeys(best(file_words, _BEST_FILES), _NODES_OF_THE_BEST)
-    either = matches.by_words + matches.by_meaning
-    parts = [
-        graph.offsets[file] + best(either[slice(*graph.offsets[file : file + 2])], n) for file, n in wanted.items()
-    ]
+    either, offsets = matches.by_words + matches.by_meaning, graph.offsets
+    parts = [offsets[file] + best(either[offsets[file] : offsets[file + 1]], n) for file, n in wanted.items()]
     parts += [
         best(matches.by_words, _BY_WORDS),
         best(matches.by_meaning, _BY_MEANING),
