@@ -39,7 +39,8 @@ class Heading(NamedTuple):
 def find_headings(lines: list[str], path: str) -> Iterator[Heading]:
     lines, path = [line.replace("\xa0", " ") for line in lines], path.lower()
     if path.endswith((".md", ".markdown", ".mdx")):
-        return _markdown_headings(lines)
+        # In MDX a tag is a component, and Markdown goes on right under it.
+        return _markdown_headings(lines, has_html_blocks=not path.endswith(".mdx"))
     if path.endswith(".adoc"):
         matches = ((number, _ASCIIDOC_HEADING.match(line)) for number, line in enumerate(lines))
         return (Heading(at, at + 1, len(match[1]), plain_heading(match[2])) for at, match in matches if match)
@@ -55,7 +56,7 @@ def is_filler(line: str) -> bool:
     return not line.strip() or _TARGET.fullmatch(line) is not None
 
 
-def _markdown_headings(lines: list[str]) -> Iterator[Heading]:
+def _markdown_headings(lines: list[str], has_html_blocks: bool = True) -> Iterator[Heading]:
     """Those outside code, HTML, quotes and lists, in one pass. markdown-it takes quadratic time on some quotes."""
     closing: re.Pattern[str] | None = None
     paragraph = 0  # The lines so far of a paragraph that an underline would make a heading.
@@ -78,7 +79,7 @@ def _markdown_headings(lines: list[str]) -> Iterator[Heading]:
                 yield Heading(at - 1, at + 1, 1 if text[0] == "=" else 2, plain_heading(lines[at - 1]))
             paragraph = 0
         elif (block := _BLOCK.match(text)) and not _continues(block, bool(paragraph), is_nested_text):
-            paragraph, closing = 0, _closing(block)
+            paragraph, closing = 0, _closing(block, has_html_blocks)
             item_indent = indent + block.end() + (not block[0].endswith(" ")) if block["item"] else 0
             is_nested_text = bool(block["item"] or block["quote"]) and _is_text(text[block.end() :].lstrip(" >"))
             if block["hashes"] and len(text) <= 5 * _MAX_HEADING:
@@ -101,14 +102,14 @@ def _continues(block: re.Match[str], in_paragraph: bool, in_nested_text: bool) -
     return bool(block["tag"]) and (in_paragraph or in_nested_text)
 
 
-def _closing(block: re.Match[str]) -> re.Pattern[str] | None:
+def _closing(block: re.Match[str], has_html_blocks: bool) -> re.Pattern[str] | None:
     """What the last line of a block of code or HTML holds, unless that is this line."""
     if fence := block["fence"]:
         return re.compile(rf"^ {{0,3}}{fence[0]}{{{len(fence)},}}+ *+$")
     if block["comment"] or block["raw"]:
         end = re.compile("-->" if block["comment"] else "</(script|pre|style|textarea)>", re.IGNORECASE)
         return None if end.search(block.string) else end
-    return _BLANK if block["html"] or block["tag"] else None
+    return _BLANK if has_html_blocks and (block["html"] or block["tag"]) else None
 
 
 def _underlined_headings(lines: list[str]) -> Iterator[Heading]:

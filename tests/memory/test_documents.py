@@ -16,6 +16,11 @@ def test_markdown_is_split_at_real_headings():
     assert outline(text, "a.md") == [(("Guide",), 4, 4), (("Guide", "The API"), 8, 10), (("Guide", "Deep"), 14, 14)]
 
 
+def test_in_mdx_a_fence_may_start_right_under_a_tag():
+    text = '# Setup\n<Tab value="sh">\n```sh\nmake\n\n# no heading\n```\n</Tab>\n## Use\nRun it.\n'
+    assert outline(text, "a.mdx") == [(("Setup",), 2, 8), (("Setup", "Use"), 10, 10)]
+
+
 def test_restructured_text_takes_its_levels_from_its_underlines():
     text = "=====\nTop\n=====\nA.\n\n.. _label:\n\nOne\n~~~\nB.\n\n----\n\nSub\n---\nC.\n\nTwo\n~~~\nD."
     assert outline(text, "a.rst") == [

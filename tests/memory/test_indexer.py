@@ -2,6 +2,7 @@ import json
 import os
 import random
 import shutil
+import sys
 import time
 
 import pytest
@@ -74,7 +75,7 @@ def test_opening_an_index_parses_nothing_and_embeds_nothing(repo, open_library, 
 
 def test_an_index_may_lie_in_a_folder_of_any_name(repo, open_library, monkeypatch):
     repo.write(FILES)
-    name = "my café #1 100%20 [a]"
+    name = "my café #1 100%20 [a]" if sys.getfilesystemencoding() == "utf-8" else "my cafe #1 100%20 [a]"
     open_library(index=name).close()
     monkeypatch.setattr(shelves, "parse_document", None)
     assert len(open_library(index=name).records()) == 3
