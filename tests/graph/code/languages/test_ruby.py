@@ -66,6 +66,25 @@ def test_constants_mixins_and_reopened_classes():
     }
 
 
+def test_a_class_may_include_a_module_that_it_declares():
+    check_calls({"request.rb": """
+        module Helpers
+          def ip; end
+        end
+        class Request
+          def ip
+            super  # => Request.Helpers.ip
+          end
+          module Helpers
+            def ip; end
+            def host; end
+          end
+          include Helpers
+        end
+        Request.new.host  # => Request Request.Helpers.host
+    """})  # fmt: skip
+
+
 def test_definitions():
     text = "Point = Struct.new(:x) do\n  LIMIT = 1\n  attr_accessor :a, :b\n  # Moves.\n  def move!; end\nend"
     symbols = parse("a.rb", text).symbols
