@@ -18,7 +18,7 @@ from doclea.context.view import View
 from doclea.context.window import Window
 from doclea.errors import DocleaError
 from doclea.graph.code import Relation
-from doclea.graph.code.relations import describe, export_graph
+from doclea.graph.code.relations import Reporter, describe, export_graph
 from doclea.graph.code.search.question import read_question
 from doclea.operations import memories
 from doclea.operations.budget import allocate_budget
@@ -136,12 +136,11 @@ class Project:
         count = partial(count_tokens, tokenizer=self._settings.tokenizer)
         budget = pipeline.token_budget(request.token_budget, self._settings)
         note = f"> {view.pending_note}\n\n" if view.pending_files else ""
+        reporter = Reporter(view.graph, view.lines, view.postings)
         try:
-            text = describe(
-                view.graph, view.lines, request.symbol, request.relation, request.depth, budget - count(note), count
-            )
+            text = describe(reporter, request.symbol, request.relation, request.depth, budget - count(note), count)
         except DocleaError as error:
-            raise DocleaError(f"{error} {view.pending_note}".strip()) from None
+            raise DocleaError(f"{view.pending_note} {error}".strip()) from None
         return note + text
 
     def window(

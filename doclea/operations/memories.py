@@ -49,7 +49,7 @@ def _anchors(view: View, request: StoreRequest, old: Record | None) -> Sequence[
     try:
         named = anchors_for(view.graph, view.lines, request.symbols or (), text, files)
     except DocleaError as error:
-        raise DocleaError(f"{error} {view.pending_note}".strip()) from None
+        raise DocleaError(f"{view.pending_note} {error}".strip()) from None
     return list(dict.fromkeys((*reanchor(view.graph, view.lines, kept), *named)))
 
 

@@ -1,3 +1,4 @@
+from contextlib import closing
 from functools import partial
 
 import pytest
@@ -7,17 +8,21 @@ from doclea.graph.code.index import CodeIndex
 
 
 @pytest.fixture
-def scanned(repo, tmp_path):
+def code_index(repo, tmp_path):
+    with closing(CodeIndex(FileTree(repo.root), tmp_path / "scanned")) as index:
+        yield index
+
+
+@pytest.fixture
+def scanned(repo, code_index):
     """Writes files (None deletes one), scans, and gives the graph and its `Lines`."""
-    index = CodeIndex(FileTree(repo.root), tmp_path / "scanned")
 
     def scan(files):
         repo.write({name: text for name, text in files.items() if text is not None})
         for name in (name for name, text in files.items() if text is None):
             (repo.root / name).unlink()
-        list(index.update())
-        graph = index.snapshot().graph
-        return graph, partial(index.lines, graph)
+        list(code_index.update())
+        graph = code_index.snapshot().graph
+        return graph, partial(code_index.lines, graph)
 
-    yield scan
-    index.close()
+    return scan

@@ -16,7 +16,7 @@ from doclea.files.filters import path_filter
 from doclea.files.roles import Role
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.languages import language_named, language_of
-from doclea.graph.code.relations import GraphAnswer, answer_question
+from doclea.graph.code.relations import GraphAnswer, Reporter, answer_question
 from doclea.graph.code.search.framing import without_framing
 from doclea.graph.code.search.question import Question
 from doclea.graph.code.search.ranking import CodeHit, rank, variant_of
@@ -72,7 +72,8 @@ def retrieve_code(
     allowed = allowed_paths(graph, filters) or (lambda path: True)
     pool = code_pool(view, question, vector, filters)
     ranked = rank(graph, pool, weights.report if question.is_report else weights.code, question.is_report)
-    answer = None if question.is_report else answer_question(graph, view.lines, question.text, allowed)
+    reporter = Reporter(graph, view.lines, view.postings, allowed)
+    answer = None if question.is_report else answer_question(reporter, question.text)
     if answer:
         found, leads = beside_an_answer(ranked, answer)
     else:

@@ -5,5 +5,6 @@ from doclea.graph.code.relations.description import describe
 from doclea.graph.code.relations.export import export_graph
 from doclea.graph.code.relations.lookup import find_symbols
 from doclea.graph.code.relations.questions import GraphAnswer, answer_question
+from doclea.graph.code.relations.reports import Reporter
 
-__all__ = ["GraphAnswer", "Lines", "answer_question", "describe", "export_graph", "find_symbols"]
+__all__ = ["GraphAnswer", "Lines", "Reporter", "answer_question", "describe", "export_graph", "find_symbols"]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from math import ceil
 
-from doclea.graph.code import Lines, Relation
+from doclea.graph.code import Relation
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.model import TYPE_KINDS
 from doclea.graph.code.relations import neighbours
@@ -22,16 +22,14 @@ _OUTLINE_LINES = 30
 _DOCSTRING_LINES = 2
 
 
-def describe(
-    graph: CodeGraph, lines: Lines, symbol: str, relation: Relation, depth: int | None, budget: int, count: Count
-) -> str:
+def describe(reporter: Reporter, symbol: str, relation: Relation, depth: int | None, budget: int, count: Count) -> str:
     """Without a `depth`, callers and callees are the direct ones, and implementations and impact go all the way."""
-    subjects, namesakes = subjects_of(graph, symbol)
+    subjects, namesakes = subjects_of(reporter.graph, symbol)
     if not subjects:
-        raise unknown_symbol(graph, symbol)
+        raise unknown_symbol(reporter.graph, symbol)
     if len(subjects) > 1:
         return _fitted(_candidates(symbol, subjects + namesakes), "", budget, count)
-    subject, reporter = subjects[0], Reporter(graph, lines)
+    subject = subjects[0]
     places = [place(other.main.path, other.main.symbol.name_line) for other in namesakes]
     note = f"Others of this name, not meant here: {some(places, _NAMESAKES)}." if places else ""
     if relation == "definition":

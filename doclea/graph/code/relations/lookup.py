@@ -18,6 +18,7 @@ _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
 _ARGUMENTS_OR_ARITY = re.compile(r"(?<=[\w?!]) ?\(.*|/\d{1,2}$")
 _KEYWORD = re.compile(r"(?:async )?(?:def|class|function|func|fn|fun|struct|interface|trait|enum|type) +")
 _SEPARATOR = re.compile(r"::|->|(?<!^)(?<!\.)#|[.:/\\]")
+_OPERATOR = re.compile(r"(.*\w)(?:#|\.|::)([-+*/%<=>!~&|^\[\]]+@?|operator\b[^\w(]+)")
 _SILENT_QUALIFIERS = frozenset({"", "crate", "self", "super", "this", "prototype", "Companion"})
 _FOLDER_FILES = frozenset({"__init__", "index", "mod"})
 _MAX_ANCESTORS = 50
@@ -45,6 +46,8 @@ def _paths(graph: CodeGraph, written: str) -> list[str]:
 
 def name_parts(text: str) -> list[str]:
     """`(*Engine).Run`, `Engine::<T>::Run()` and `Engine#Run` all give `Engine`, `Run`."""
+    if operator := _OPERATOR.fullmatch(text):
+        return [*name_parts(operator[1]), operator[2]]
     text = _GO_RECEIVER.sub(r"\1.", text[keyword.end() :] if (keyword := _KEYWORD.match(text)) else text)
     for _ in range(3):
         text = _TYPE_ARGUMENTS.sub("", text)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 
-from doclea.graph.code import Lines
 from doclea.graph.code.graph import CodeGraph
 from doclea.graph.code.relations.mentions import looks_like_code
 from doclea.graph.code.relations.neighbours import implementations
@@ -39,11 +38,10 @@ class GraphAnswer:
     """Markdown, most important first. The first gives the totals, so the rest may be cut from the end."""
 
 
-def answer_question(graph: CodeGraph, lines: Lines, query: str, allowed: Callable[[str], bool]) -> GraphAnswer | None:
+def answer_question(reporter: Reporter, query: str) -> GraphAnswer | None:
     """None unless the query asks for a relation of a symbol that the project has."""
-    reporter = Reporter(graph, lines, allowed)
     for wording in wordings(query):
-        subjects = _meant(graph, wording.subject, wording.rest, allowed)
+        subjects = _meant(reporter.graph, wording.subject, wording.rest, reporter.allowed)
         if subjects and (answer := _answer(reporter, wording, subjects)):
             return answer
     return None

@@ -1,5 +1,6 @@
 """Each relation of a symbol as a summary and lists, before any budget is applied."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -10,8 +11,10 @@ from doclea.files.roles import Role
 from doclea.graph.code import Lines
 from doclea.graph.code.graph import CodeGraph, Nodes
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS
+from doclea.graph.code.postings import Postings
 from doclea.graph.code.relations import neighbours
 from doclea.graph.code.relations.neighbours import Use, only, path_of
+from doclea.graph.code.relations.occurrences import occurrences
 from doclea.graph.code.relations.reach import MAX_STEPS, Hop, impact
 from doclea.graph.code.relations.subjects import Subject, located, name_of, named, outside_filters, place, quoted, some
 from doclea.graph.code.store.units import FILE
@@ -22,6 +25,7 @@ _MAX_FOLLOWED = 100
 _FURTHER_SHARE = 0.4
 _RELATED = 50
 _NAMES_IN_A_LINE = 3
+_OPERATOR = re.compile(r"\W+|operator\b.+|__[a-z]+__")
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class Report:
 class Reporter:
     graph: CodeGraph
     lines: Lines
+    postings: Postings
     allowed: Callable[[str], bool] = lambda _: True
 
     def callers(self, subject: Subject, depth: int | None = None) -> Report:
@@ -67,7 +72,8 @@ class Reporter:
         if others and is_called:
             summary += f"; and {counted(len(others), 'use')} without a call"
         summary += f".{outside_filters(len(everywhere) - len(calls))}{_unbound(possible, main.symbol.name)}"
-        summary += self._untraced(subject)
+        by_name, written = self._by_name(subject, bool(everywhere))
+        summary += by_name + self._untraced(subject)
 
         def further(use: Use) -> list[Use]:
             source = graph.node(use.source)
@@ -86,6 +92,7 @@ class Reporter:
             ),
             Listing("Other uses", len(others), (f"- {self._site(use)}" for use in others), 0.5),
             self._possible(possible),
+            written,
         ]
         title = f"{'Callers' if is_called else 'Uses'} of {main.label}"
         return Report(title, summary, listings, [use.source for use in calls + others if use.kind != "imports"])
@@ -161,6 +168,8 @@ class Reporter:
         )
         summary += "" if found.is_complete else f" More lie beyond {counted(int(found.steps.max(initial=0)), 'step')}."
         summary += outside_filters(int(np.count_nonzero(~shown))) + _unbound(possible, main.symbol.name)
+        by_name, written = self._by_name(subject, bool(neighbours.callers(graph, self.lines, subject)))
+        summary += by_name
         summary += self._untraced(subject) or " Only resolved calls are followed."
 
         def dependent(row: int) -> str:
@@ -187,6 +196,7 @@ class Reporter:
             Listing("Test files", test_files, by_file(tests), 0.5),
             Listing("Files with further dependents", len(np.unique(files[further])), by_file(further), 0.5),
             self._possible(possible),
+            written,
         ]
         if tests_only:
             return Report(
@@ -228,6 +238,18 @@ class Reporter:
         language = subject.main.language
         is_traced = language is None or neighbours.has_calls(self.graph, language)
         return "" if is_traced else f" The index holds no call in any {language} file, so search for the name."
+
+    def _by_name(self, subject: Subject, is_called: bool) -> tuple[str, Listing]:
+        """A sentence and a list. For what has callers, a search by name would add little but noise."""
+        main, heading = subject.main, "Possible uses, by name alone"
+        if main.kind in CALLABLE_KINDS and main.kind != "constructor" and _OPERATOR.fullmatch(main.symbol.name):
+            return " The language calls it without naming it, which is not followed.", Listing(heading, 0, iter(()))
+        found, is_whole = ([], True) if is_called else occurrences(self.graph, self.lines, self.postings, main)
+        uses = only(self.graph, found, self.allowed)
+        total = counted(sum(len(use.lines) for use in uses), "more line")
+        sentence = f" Reads of values are not resolved, and its name is on {'' if is_whole else 'at least '}{total}."
+        items = (f"- Possibly {self._site(use)}" for use in uses)
+        return sentence if uses or not is_whole else "", Listing(heading, len(uses), items)
 
     def _possible(self, uses: list[Use]) -> Listing:
         items = (f"- Possibly {self._site(use)}" for use in uses)

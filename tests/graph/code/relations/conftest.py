@@ -1,5 +1,7 @@
 import pytest
 
+from doclea.graph.code.relations import Reporter
+
 SHOP = {
     "shop/__init__.py": "",
     "shop/stores.py": '''\
@@ -71,3 +73,14 @@ def test_checkout():
 @pytest.fixture
 def shop(scanned):
     return scanned(SHOP)
+
+
+@pytest.fixture
+def reported(scanned, code_index):
+    """As `scanned`, but gives a `Reporter`."""
+    return lambda files: Reporter(*scanned(files), code_index.snapshot().postings)
+
+
+@pytest.fixture
+def reporter(reported):
+    return reported(SHOP)

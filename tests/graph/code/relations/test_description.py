@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from doclea.budget.tokens import count_tokens
@@ -8,11 +10,11 @@ RELATIONS = ["definition", "callers", "callees", "implementations", "impact"]
 
 
 def told(project, symbol, relation, depth=None, budget=2000):
-    return describe(*project, symbol, relation, depth, budget, count_tokens)
+    return describe(project, symbol, relation, depth, budget, count_tokens)
 
 
-def test_callers_tell_fact_from_dispatch_and_from_guess(shop):
-    facts, guesses = told(shop, "DiskStore.save", "callers").split("## Possible callers")
+def test_callers_tell_fact_from_dispatch_and_from_guess(reporter):
+    facts, guesses = told(reporter, "DiskStore.save", "callers").split("## Possible callers")
     assert "- `CachedStore.save` shop/stores.py:21 `return super().save(order)`\n" in facts
     assert "- `place_order` shop/orders.py:5 `store.save(order)` (through `Store.save`)" in facts
     assert "CloudStore" not in facts  # Its call of the base method can never arrive at a sibling.
@@ -22,33 +24,33 @@ def test_callers_tell_fact_from_dispatch_and_from_guess(shop):
     assert "page.js" not in facts + guesses
 
 
-def test_a_constructor_is_called_where_its_class_is(shop):
-    assert "`checkout` shop/orders.py:9" in told(shop, "DiskStore.__init__", "callers")
+def test_a_constructor_is_called_where_its_class_is(reporter):
+    assert "`checkout` shop/orders.py:9" in told(reporter, "DiskStore.__init__", "callers")
 
 
-def test_depth_adds_further_steps(shop):
-    assert "test_checkout" not in told(shop, "place_order", "callers")
-    assert "- `test_checkout` tests/test_orders.py:9 calls `checkout`" in told(shop, "place_order", "callers", 2)
-    assert "Store.save" not in told(shop, "checkout", "callees")
-    assert "`Store.save` shop/stores.py:4 (or one of its" in told(shop, "checkout", "callees", 2)
+def test_depth_adds_further_steps(reporter):
+    assert "test_checkout" not in told(reporter, "place_order", "callers")
+    assert "- `test_checkout` tests/test_orders.py:9 calls `checkout`" in told(reporter, "place_order", "callers", 2)
+    assert "Store.save" not in told(reporter, "checkout", "callees")
+    assert "`Store.save` shop/stores.py:4 (or one of its" in told(reporter, "checkout", "callees", 2)
 
 
-def test_implementations_are_transitive_unless_limited(shop):
-    assert "`CachedStore` shop/stores.py:19, through `DiskStore`" in told(shop, "Store", "implementations")
-    assert "CachedStore" not in told(shop, "Store", "implementations", 1)
+def test_implementations_are_transitive_unless_limited(reporter):
+    assert "`CachedStore` shop/stores.py:19, through `DiskStore`" in told(reporter, "Store", "implementations")
+    assert "CachedStore" not in told(reporter, "Store", "implementations", 1)
 
 
-def test_impact_runs_through_interfaces_and_constructors_to_the_tests(shop):
-    text = told(shop, "encode_order", "impact")
+def test_impact_runs_through_interfaces_and_constructors_to_the_tests(reporter):
+    text = told(reporter, "encode_order", "impact")
     assert "`place_order`" in text
     assert "tests/test_orders.py: `test_checkout` (4 steps" in text
     assert "`guess`" not in text
-    assert "`test_checkout` (3 steps" in told(shop, "prepare", "impact")
-    assert "More lie beyond 1 step" in told(shop, "encode_order", "impact", 1)
+    assert "`test_checkout` (3 steps" in told(reporter, "prepare", "impact")
+    assert "More lie beyond 1 step" in told(reporter, "encode_order", "impact", 1)
 
 
-def test_impact_of_a_declaration_reaches_those_who_call_an_implementation(scanned):
-    project = scanned(
+def test_impact_of_a_declaration_reaches_those_who_call_an_implementation(reported):
+    project = reported(
         {
             "shapes.ts": "export interface Shape {\n  area(): number;\n}\n"
             "export class Square implements Shape {\n  area(): number { return 1; }\n}\n"
@@ -58,8 +60,8 @@ def test_impact_of_a_declaration_reaches_those_who_call_an_implementation(scanne
     assert "shapes.ts: `tile` (2 steps, through `Square.area`)" in told(project, "Shape.area", "impact")
 
 
-def test_impact_calls_direct_only_the_tests_that_are(scanned):
-    project = scanned(
+def test_impact_calls_direct_only_the_tests_that_are(reported):
+    project = reported(
         {
             "sums.py": "def add(): pass\n\ndef total():\n    add()\n",
             "test_sums.py": "from sums import add, total\n\n"
@@ -71,22 +73,22 @@ def test_impact_calls_direct_only_the_tests_that_are(scanned):
     assert "- test_sums.py: `test_add` (direct); 1 further" in text
 
 
-def test_an_ambiguous_name_lists_candidates_and_an_unknown_one_near_names(shop):
-    text = told(shop, "save", "callers")
+def test_an_ambiguous_name_lists_candidates_and_an_unknown_one_near_names(reporter):
+    text = told(reporter, "save", "callers")
     assert "ambiguous" in text
     assert all(f"`{owner}.save` shop/stores.py:" in text for owner in ("Store", "DiskStore", "CloudStore"))
-    assert "not meant here: tests/test_orders.py:4" in told(shop, "prepare", "definition")
+    assert "not meant here: tests/test_orders.py:4" in told(reporter, "prepare", "definition")
     with pytest.raises(DocleaError, match="Did you mean place_order"):
-        told(shop, "plase_order", "callers")
+        told(reporter, "plase_order", "callers")
     with pytest.raises(DocleaError, match=r"Did you mean .*DiskStore\.save"):
-        told(shop, "Basket.save", "callers")
+        told(reporter, "Basket.save", "callers")
 
 
-def test_no_answer_about_a_hub_exceeds_its_budget_and_each_says_what_is_missing(scanned):
+def test_no_answer_about_a_hub_exceeds_its_budget_and_each_says_what_is_missing(reported):
     name = "hub_" + "é中x" * 60
     body = "".join(f"    leaf_{n}()\n" for n in range(300))
     rest = "".join(f"def leaf_{n}():\n    {name}()\nclass Kind{n}(Base): pass\n" for n in range(300))
-    project = scanned({"a.py": f"class Base: pass\ndef {name}():\n{body}def root():\n{body}{rest}"})
+    project = reported({"a.py": f"class Base: pass\ndef {name}():\n{body}def root():\n{body}{rest}"})
     for budget in (100, 137, 400, 1500):
         for symbol in (name, "root", "Base", "a.py"):
             for relation in RELATIONS:
@@ -96,21 +98,78 @@ def test_no_answer_about_a_hub_exceeds_its_budget_and_each_says_what_is_missing(
     assert "Left out for the budget: lines" in told(project, "root", "definition", budget=100)
 
 
-def test_a_long_docstring_gives_way_to_the_code(scanned):
+def test_a_long_docstring_gives_way_to_the_code(reported):
     prose = "    Many words about it.\n" * 100
-    project = scanned({"a.py": f'def solve():\n    """Solves.\n\n{prose}    """\n    return 42\n'})
+    project = reported({"a.py": f'def solve():\n    """Solves.\n\n{prose}    """\n    return 42\n'})
     text = told(project, "solve", "definition", budget=100)
     assert "return 42" in text
     assert text.endswith("Left out for the budget: lines 4-104.")
 
 
-def test_a_file_that_changed_is_not_quoted(shop, repo):
+def test_a_file_that_changed_is_not_quoted(reporter, repo):
     repo.write({"shop/orders.py": "secret = 1\n" * 20})
-    assert "has just changed" in told(shop, "checkout", "definition")
-    assert "secret" not in told(shop, "place_order", "callers")
+    assert "has just changed" in told(reporter, "checkout", "definition")
+    assert "secret" not in told(reporter, "place_order", "callers")
 
 
-def test_no_caller_is_not_claimed_for_a_language_without_calls(scanned, shop):
-    project = scanned({"a.scala": "object A {\n  def run(): Int = 1\n}\n"})
+def test_no_caller_is_not_claimed_for_a_language_without_calls(reported, shop):
+    project = reported({"a.scala": "object A {\n  def run(): Int = 1\n}\n"})
     assert "holds no call in any scala file" in told(project, "A.run", "callers")
     assert "holds no call" not in told(project, "guess", "callers")
+
+
+VALUES = {
+    "limits.py": """\
+MAX_SIZE = 5
+
+
+class Reply:
+    @property
+    def ok(self):
+        return MAX_SIZE > 1
+
+    def __bool__(self):
+        ok = self.ok
+        return ok
+
+
+def unused():
+    pass
+""",
+    "use.py": "from limits import MAX_SIZE\n\n\ndef check(reply):\n    # MAX_SIZE\n    return reply.ok and MAX_SIZE\n",
+    "own.py": "MAX_SIZE = 7\n\n\ndef show():\n    return MAX_SIZE\n\n\nshow()\n",
+    "web.js": "console.log(MAX_SIZE);\n",
+    "page.rb": """\
+class Page
+  def type=(value); end
+  def show; end
+  def [](key); end
+  def route = method(:show)
+end
+Page.new.type = 1
+puts Page.new.type == 1, :show?
+""",
+}
+
+
+@pytest.mark.parametrize("relation", ["callers", "impact"])
+@pytest.mark.parametrize(
+    ("symbol", "places"),
+    [
+        ("limits.py:MAX_SIZE", ["limits.py:7", "use.py:6"]),
+        ("Reply.ok", ["limits.py:10", "use.py:6"]),
+        ("Page#type=", ["page.rb:7"]),
+        ("Page#show", ["page.rb:5"]),
+    ],
+)
+def test_what_is_used_without_a_call_does_not_look_dead(reported, relation, symbol, places):
+    summary, possible = told(reported(VALUES), symbol, relation).split("## Possible uses, by name alone")
+    assert f"its name is on {len(places)} more line" in summary
+    assert re.findall(r"\w+\.\w+:\d+", possible) == places
+
+
+def test_dead_code_gets_no_excuse_and_an_operator_gets_one(reported):
+    project = reported(VALUES)
+    assert told(project, "unused", "callers").endswith("has no known caller.")
+    for operator in ("Page#[]", "Page.[]", "Reply.__bool__"):
+        assert "The language calls it without naming it" in told(project, operator, "callers")

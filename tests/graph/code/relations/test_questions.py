@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from doclea.graph.code.relations import answer_question
 
 WORDINGS = {
@@ -82,15 +84,15 @@ WORDINGS = {
 
 
 def ask(project, query, allowed=lambda path: True):
-    return answer_question(*project, query, allowed)
+    return answer_question(replace(project, allowed=allowed), query)
 
 
-def test_each_wording_gets_its_relation(shop):
+def test_each_wording_gets_its_relation(reporter):
     expected = {query: title for title, queries in WORDINGS.items() for query in queries}
-    assert {query: getattr(ask(shop, query), "title", None) for query in expected} == expected
+    assert {query: getattr(ask(reporter, query), "title", None) for query in expected} == expected
 
 
-def test_other_questions_are_left_to_the_search(shop):
+def test_other_questions_are_left_to_the_search(reporter):
     queries = [
         "place_order",
         "how does checkout work?",
@@ -106,25 +108,25 @@ def test_other_questions_are_left_to_the_search(shop):
         "It crashes. " * 30 + "Who calls place_order?",
         "who " * 60,
     ]
-    assert [query for query in queries if ask(shop, query)] == []
+    assert [query for query in queries if ask(reporter, query)] == []
 
 
-def test_a_path_names_each_call_and_the_dispatch(shop):
-    answer = ask(shop, "how does checkout reach encode_order")
+def test_a_path_names_each_call_and_the_dispatch(reporter):
+    answer = ask(reporter, "how does checkout reach encode_order")
     assert answer.lines[0].endswith("`checkout` -> `place_order` -> `Store.save` -> `DiskStore.save` -> `encode_order`")
     assert answer.lines[3] == "- `Store.save` dispatches to `DiskStore.save` shop/stores.py:15"
-    assert shop[0].node(answer.related[-1]).label == "encode_order"
-    assert ask(shop, "how does encode_order reach checkout").lines[0].startswith("No chain of resolved calls")
+    assert reporter.graph.node(answer.related[-1]).label == "encode_order"
+    assert ask(reporter, "how does encode_order reach checkout").lines[0].startswith("No chain of resolved calls")
 
 
-def test_filters_hide_callers_and_say_so(shop):
-    answer = ask(shop, "who calls checkout", lambda path: not path.startswith("tests/"))
+def test_filters_hide_callers_and_say_so(reporter):
+    answer = ask(reporter, "who calls checkout", lambda path: not path.startswith("tests/"))
     assert answer.related == ()
     assert "The filters hide 1 more" in answer.lines[0]
 
 
-def test_a_hub_is_bounded_and_its_first_line_has_the_total(scanned):
-    project = scanned({"a.py": "def hub(): pass\n" + "".join(f"def f{n}(): hub()\n" for n in range(200))})
+def test_a_hub_is_bounded_and_its_first_line_has_the_total(reported):
+    project = reported({"a.py": "def hub(): pass\n" + "".join(f"def f{n}(): hub()\n" for n in range(200))})
     answer = ask(project, "who calls hub")
     assert "200 callers" in answer.lines[0]
     assert answer.lines[-1] == f"- ... and {202 - len(answer.lines)} more"

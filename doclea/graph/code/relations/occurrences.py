@@ -1,0 +1,71 @@
+"""Where a symbol's name is written with no edge to say what it means there.
+
+The graph follows calls. Without this, a constant, a property or a method that is passed by name would look unused.
+"""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from doclea.graph.code import Lines
+from doclea.graph.code.graph import CodeGraph, Node
+from doclea.graph.code.languages import language_of, rules_of
+from doclea.graph.code.model import CALLABLE_KINDS
+from doclea.graph.code.postings import Postings
+from doclea.graph.code.relations.neighbours import Use
+from doclea.graph.code.relations.subjects import family
+from doclea.graph.code.store.units import FILE
+from doclea.text.terms import terms
+
+_MAX_FILES = 200
+_COMMENT = re.compile(r"\s*(#+\s|//|/\*|\*\s|--\s)")
+
+
+def occurrences(graph: CodeGraph, lines: Lines, postings: Postings, node: Node) -> tuple[list[Use], bool]:
+    """Those in its own file first, and whether every file that may hold one was read."""
+    if not node.is_symbol or node.kind == "constructor" or node.language is None:
+        return [], True
+    own, name = int(graph.file_of[node.index]), node.symbol.name
+    words = terms(name)
+    # A name such as `of` has no terms, so any file may hold it.
+    holders = np.unique(graph.file_of[postings.lookup(words[-1])[0]]).tolist() if words else range(len(graph.files))
+    files = [at for at in holders if family(language_of(graph.files[at].path)) == family(node.language)]
+    files.sort(key=lambda at: (at != own, graph.files[at].role))
+
+    namesakes = [other for other in map(graph.node, graph.named(name).tolist()) if other.symbol.name == name]
+    defining = {other.path for other in namesakes} - {node.path}
+    explained = set(_explained(graph, name, namesakes))
+    is_member = node.kind in ("method", "field") and graph.kinds[graph.parents[node.index]] != FILE
+    rules = rules_of(node.language)
+    sites: dict[int, list[int]] = {}
+    for path in (graph.files[at].path for at in files[:_MAX_FILES]):
+        is_in_scope = (rules.implicit_self and path == node.path) if is_member else path not in defining
+        pattern = _pattern(node, is_in_scope)
+        for number, line in enumerate(lines(path) or (), 1):
+            if name.rstrip("=") in line and pattern.search(line) and not _COMMENT.match(line):
+                source = graph.at_line(path, number)
+                if source is not None and (path, number) not in explained:
+                    sites.setdefault(source, []).append(number)
+    uses = [Use(source, node.index, "references", tuple(found)) for source, found in sites.items()]
+    return uses, len(files) <= _MAX_FILES
+
+
+def _explained(graph: CodeGraph, name: str, namesakes: list[Node]) -> Iterator[tuple[str, int]]:
+    """The lines where the name is defined, is bound to something, or is a call that stayed open."""
+    yield from ((other.path, other.symbol.name_line) for other in namesakes)
+    edges = graph.edges
+    rows = np.flatnonzero(np.isin(edges.target, [other.index for other in namesakes]))
+    bound = zip(edges.source[rows].tolist(), edges.line[rows].tolist(), strict=True)
+    for source, line in (*bound, *graph.open_calls(name)):
+        yield graph.files[graph.file_of[source]].path, line
+
+
+def _pattern(node: Node, is_in_scope: bool) -> re.Pattern[str]:
+    """Where it is not in scope, the name must come after a receiver or a module."""
+    name, before = node.symbol.name, r"(?<![\w$])" if is_in_scope else r"(?<=[.>:@])"
+    if re.fullmatch(r"\w+=", name):  # A setter in Ruby.
+        return re.compile(rf"(?<=\.){name[:-1]} *(\|\||[-+])?=(?![=~>])")
+    # A call would have an edge or be open, and in Ruby a mark makes another name.
+    not_after = r"\w$" + "(" * (node.kind in CALLABLE_KINDS) + "?!" * (node.language == "ruby")
+    return re.compile(f"{before}{re.escape(name)}(?![{not_after}])")
