@@ -74,6 +74,12 @@ def test_a_half_typed_line_costs_no_symbol(path, opening, method, closing, typed
     assert symbols(f"    {typed}") == symbols("")
 
 
+@pytest.mark.parametrize("typed", ["def bad(\n    x = (", "def bad(a,\n        b", "ROWS = [\n    (1, 2),\n    (3,"])
+def test_half_typed_arguments_over_several_lines_cost_no_symbol(typed):
+    text = f"def before():\n    pass\n\n{typed}\n\ndef after():\n    pass\n\nclass Later:\n    def m(self): pass\n"
+    assert [symbol.qualified_name for symbol in parse("a.py", text).symbols] == ["before", "after", "Later", "Later.m"]
+
+
 @pytest.mark.parametrize("path", SPECIMENS)
 def test_a_file_may_end_anywhere(path):
     text = SPECIMENS[path]

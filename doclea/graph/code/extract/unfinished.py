@@ -1,7 +1,6 @@
 """The lines that someone may have been in the middle of typing."""
 
 import re
-from itertools import pairwise
 
 _COMMENT = re.compile(rb"#|//|/\*|\*|--")
 _UNINDENTED_BLOCK = re.compile(rb"(?:inline )?namespace\b|extern\b|switch\b")
@@ -9,19 +8,31 @@ _CLOSED_STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"|\'(?:[^\'\\]|\\.)*+\'')
 _CLOSES = re.compile(rb"[)\]}]")
 _OPENS_BLOCK = re.compile(rb"^(?:def|defp|class|if|unless|while|for|begin|function)\b|\bdo(?: \|[^|]*\|)?$")
 _MAX_LINE_BYTES = 300
+_MAX_ARGUMENT_LINES = 10
+_OPEN_BRACKET = 3
 
 
 def unfinished_lines(source: bytes, first_error: int) -> list[tuple[int, int]]:
-    """The start and end of each, the likeliest first. Such a line opens something, and nothing is indented under it."""
+    """The start and end of each, the likeliest first.
+
+    Such a line opens something, and has nothing indented under it but its first arguments, which go with it.
+    """
     lines = [line.span() for line in re.finditer(rb"[^\n]+", source) if not line[0].isspace()]
     doubts = []
-    for (start, end), (next_start, next_end) in pairwise([*lines, (0, 0)]):
-        line, following = source[start:end], source[next_start:next_end]
+    texts = [*(source[start:end] for start, end in lines), b""]
+    for first, (start, _) in enumerate(lines):
+        line, last = texts[first], first
+        if line.rstrip().endswith((b"(", b"[", b",")):
+            while last - first < _MAX_ARGUMENT_LINES and _indent(texts[last + 1]) > _indent(line):
+                last += 1
+        following, end = texts[last + 1], lines[last][1]
         if len(line) > _MAX_LINE_BYTES or _indent(following) > _indent(line):
             continue
         is_closed_below = _indent(following) == _indent(line) and _CLOSES.match(following.lstrip())
-        if not is_closed_below and not following.lstrip().startswith(b"{") and (doubt := _doubt(line.strip())):
-            doubts.append((end < first_error, -doubt, abs(start - first_error), start, end))
+        if is_closed_below or following.lstrip().startswith(b"{"):
+            continue
+        if (doubt := _doubt(source[start:end].strip())) and (last == first or doubt == _OPEN_BRACKET):
+            doubts.append((end < first_error, -doubt, last - first, abs(start - first_error), start, end))
     return [(start, end) for *_, start, end in sorted(doubts)]
 
 
@@ -35,7 +46,7 @@ def _doubt(line: bytes) -> int:
         return 0
     code = _CLOSED_STRING.sub(b"_", line)
     if sum(map(code.count, b"([{")) > sum(map(code.count, b")]}")):
-        return 3
+        return _OPEN_BRACKET
     if _OPENS_BLOCK.search(code) or (b'"' in code and b'"""' not in line):
         return 2
     return int(code.endswith((b".", b"=")) or b"'" in code)
