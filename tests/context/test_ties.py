@@ -88,3 +88,33 @@ def test_a_superseded_memory_gives_way(project):
 def test_in_a_small_budget_a_symbols_memory_comes_before_any_insight(project):
     project.store(NOTE, symbols=["vat_for"])
     assert NOTE in project.context("vat_for", token_budget=250).text
+
+
+ROUNDING = "def NAME(cents, step):\n    whole = cents // step\n    return whole * step + step * (cents % step > 0)\n"
+
+
+def test_a_renamed_symbol_brings_its_memory_and_a_lost_anchor_is_named(project, shop):
+    shop.write({"shop/steps.py": ROUNDING.replace("NAME", "round_up")})
+    stored = project.store(NOTE, symbols=["round_up"])
+    shop.write({"shop/steps.py": ROUNDING.replace("NAME", "to_next_step")})
+    text = project.context("why is to_next_step like this?").text
+    assert NOTE in text
+    assert STALE in text
+
+    shop.write({"shop/steps.py": "def other():\n    pass\n"})
+    assert "no longer anchored to `round_up`" in project.store(id=stored.id, confirm=True).note
+
+
+def test_a_symbol_that_is_back_in_an_unread_file_marks_nothing_stale(project, shop, monkeypatch):
+    original = ROUNDING.replace("NAME", "round_up")
+    shop.write({"shop/steps.py": original})
+    project.store(NOTE, symbols=["round_up"])
+    (shop.root / "shop/steps.py").unlink()
+    shop.write({"shop/old.py": original.replace("> 0", "> 1")})
+    assert project.search(filters={"stale": True})
+
+    monkeypatch.setattr("doclea.upkeep.indexes.Indexes._update_code", lambda *_: None)
+    shop.write({"shop/steps.py": original})
+    assert project.search(filters={"stale": True}) == []
+    with pytest.raises(DocleaError, match=r"^Still indexing"):
+        project.code("not_read_yet")

@@ -56,8 +56,15 @@ def record_filter(filters: Filters, view: View) -> RecordFilter:
 
 def checked(view: View, hit: Hit, why: str = "") -> Found:
     states = check_anchors(view.graph, view.lines, hit.record.anchors) if hit.record.anchors else []
-    # Code that is not indexed yet is not gone.
-    return Found(hit, [state for state in states if state.node is not None or not view.pending_files], why)
+    return Found(hit, [state for state in states if not view.pending_files or _is_sure(view, state)], why)
+
+
+def _is_sure(view: View, state: AnchorState) -> bool:
+    """While files are pending, a symbol that is not where it was may only be unread, and not gone or moved."""
+    if state.node is None:
+        return False
+    node = view.graph.node(state.node)
+    return state.status == "fresh" or (node.path, node.label) == (state.anchor.path, state.anchor.symbol)
 
 
 def search_records(

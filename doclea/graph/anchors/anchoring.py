@@ -70,21 +70,29 @@ class AnchorIndex:
 
     def __init__(self, records: Mapping[str, Record] | Iterable[Record]) -> None:
         self._by_name: dict[str, dict[Anchor, list[str]]] = {}
+        self._by_path: dict[str, dict[Anchor, list[str]]] = {}
         for record in records.values() if isinstance(records, Mapping) else records:
             for anchor in record.anchors:
                 self._by_name.setdefault(_last_name(anchor.symbol), {}).setdefault(anchor, []).append(record.id)
+                self._by_path.setdefault(anchor.path, {}).setdefault(anchor, []).append(record.id)
 
     def memories_of(self, graph: CodeGraph, lines: Lines, node: int) -> list[str]:
         """Those of the node itself, then those of what encloses it."""
         found: list[str] = []
         for owner in _owners(graph, graph.node(node)) if self._by_name else ():
-            for anchor, ids in self._by_name.get(_last_name(owner.label), {}).items():
-                if anchor.path and anchor.fingerprint and anchor.symbol != owner.label:
-                    continue
-                now = _locate(graph, lines, anchor)
-                if now is not None and (now.path, now.label) == (owner.path, owner.label):
-                    found += ids
+            near = self._by_name.get(_last_name(owner.label), {}) | self._by_path.get(owner.path, {})
+            found += [id for anchor, ids in near.items() if _leads_to(graph, lines, anchor, owner) for id in ids]
         return list(dict.fromkeys(found))
+
+
+def _leads_to(graph: CodeGraph, lines: Lines, anchor: Anchor, node: Node) -> bool:
+    if anchor.path and anchor.fingerprint and anchor.symbol != node.label:
+        # Only a rename can lead here, and these tests are cheaper than following one.
+        name = anchor.symbol.rpartition(".")[2]
+        if not was_renamed(graph, lines, node, name, anchor.fingerprint):
+            return False
+    now = _check(graph, lines, anchor).node
+    return now is not None and (graph.node(now).path, graph.node(now).label) == (node.path, node.label)
 
 
 def _named(graph: CodeGraph, symbol: str, files: set[str]) -> Node:
