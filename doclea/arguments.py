@@ -37,9 +37,11 @@ class Arguments(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _as_meant(cls, given: object) -> object:
-        if not isinstance(given, Mapping):
+        if isinstance(given, cls):
             return given
         fields, meant = _fields(cls), {}
+        if not isinstance(given, Mapping):
+            raise ValueError(f"give an object, with the keys {', '.join(alias for alias, _ in fields.values())}.")
         for key, value in given.items():
             if (field := fields.get(_folded(str(key)))) is None:
                 (near,) = nearest(str(key), (alias for alias, _ in fields.values()))

@@ -3,12 +3,28 @@
 import errno
 import gc
 import os
+import re
 import sqlite3
 import sys
 from io import TextIOWrapper
 
 from doclea.errors import DocleaError, shortened
 from doclea.text.markdown import printable
+
+_FLAGS = {
+    "tokenBudget": "--budget",
+    "totalTokens": "--total-tokens",
+    "relatedFiles": "--related-file",
+    "webResults": "--web-results",
+    "filters.type": "--type",
+    "filters.tags": "--tag",
+    "filters.minImportance": "--min-importance",
+    "filters.collections": "--collection",
+    "filters.paths": "--path",
+    "filters.excludePaths": "--exclude-path",
+    "filters.languages": "--language",
+}
+_BAD_ARGUMENT = re.compile(f"Change ({'|'.join(_FLAGS)})(?=:)")
 
 
 def main() -> None:
@@ -28,9 +44,15 @@ def main() -> None:
             raise
     except (DocleaError, OSError, sqlite3.Error) as error:
         if not _is_broken_pipe(error):
-            sys.exit(f"Error: {printable(shortened(str(error)))}")
+            sys.exit(f"Error: {printable(shortened(_with_flag(str(error))))}")
     finally:
         _flush()
+
+
+def _with_flag(message: str) -> str:
+    """An error names a tool's argument, and the user typed a flag."""
+    named = _BAD_ARGUMENT.match(message)
+    return f"Change {_FLAGS[named[1]]}{message[named.end() :]}" if named else message
 
 
 def _flush() -> None:

@@ -21,6 +21,7 @@ ProjectOption = Annotated[
     Path | None, typer.Option("--project", help="The project's folder. By default, the work tree around this one.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AlreadyJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines, which is the default.")]
 
 _MAX_INPUT_BYTES = 256 * 1024 * 1024
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from doclea.cli.console import JsonOption, ProjectOption, opened, show, show_json
+from doclea.cli.console import AlreadyJson, JsonOption, ProjectOption, opened, show, show_json
 from doclea.imports import validators_deferred
 from doclea.results import FileNote, Status
 from doclea.text.markdown import counted
@@ -91,8 +91,9 @@ def export(
     format: Annotated[Literal["jsonl", "graphml"], typer.Option(help="The output's format.")] = "jsonl",
     guesses: Annotated[bool, typer.Option("--guesses", help="Add the calls that match by name alone.")] = False,
     project: ProjectOption = None,
+    json: AlreadyJson = False,
 ) -> None:
     """Write the code graph to stdout."""
     with opened(project) as opened_project:
-        pieces = opened_project.export_graph(format, guesses=guesses)
+        pieces = opened_project.export_graph("jsonl" if json else format, guesses=guesses)
     sys.stdout.writelines(pieces)

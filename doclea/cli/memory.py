@@ -8,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 from doclea.cli.console import (
+    AlreadyJson,
     JsonOption,
     ProjectOption,
     opened,
@@ -134,7 +135,7 @@ def import_memories(
 
 
 @app.command()
-def export(project: ProjectOption = None) -> None:
+def export(project: ProjectOption = None, json: AlreadyJson = False) -> None:
     """Write every memory to stdout, as JSON Lines."""
     with opened(project) as opened_project:
         for memory in opened_project.export_memories():
@@ -166,7 +167,7 @@ def _show_stored(stored: StoredMemory, json: bool) -> None:
         warn(f"Anchored to {anchor.symbol} in {anchor.path}")
     for similar in stored.similar:
         warn(f"Similar to {similar.id} ({similar.title}); update or supersede it if this replaces it")
-    return None
+    return warn(stored.note) if stored.note else None
 
 
 def _show_list(memories: list[Memory], json: bool) -> None:

@@ -113,7 +113,7 @@ def test_a_failure_is_one_message_on_stderr_even_in_the_c_locale(shop):
     assert "'größe'" in run("code", "size").stdout
     failed = run("context", "size", "--budget", "5")
     assert (failed.returncode, failed.stdout) == (1, "")
-    assert failed.stderr == "Error: Change tokenBudget: Input should be greater than or equal to 100.\n"
+    assert failed.stderr == "Error: Change --budget: Input should be greater than or equal to 100.\n"
 
 
 @pytest.mark.parametrize("command", [["graph", "export"], ["budget", "--total-tokens", "1000"]])
@@ -130,3 +130,9 @@ def test_names_in_any_script_are_found_in_the_c_locale(shop):
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONUTF8"} | {"LC_ALL": "C"}
     command = [sys.executable, "-m", "doclea", "code", "计算退款"]
     assert "订单/退款.py:1-2" in subprocess.check_output(command, cwd=shop.root, env=environment, encoding="utf-8")
+
+
+def test_exports_take_the_json_flag(doclea):
+    doclea("memory", "add", "Wombats dig.")
+    assert doclea("memory", "export", "--json")["content"] == "Wombats dig."
+    assert CliRunner().invoke(app, ["graph", "export", "--json"]).stdout == doclea("graph", "export").stdout
