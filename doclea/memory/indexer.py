@@ -45,7 +45,11 @@ class Indexer:
 
     @property
     def pending(self) -> int:
-        return sum(len(each.waiting) + each.is_unsurveyed for each in self._shelves.values())
+        return sum(map(self.pending_on, self._shelves))
+
+    def pending_on(self, shelf: Shelf) -> int:
+        progress = self._shelves[shelf]
+        return len(progress.waiting) + progress.is_unsurveyed
 
     def refresh(self, deadline: float | None, shelves: Sequence[Shelf]) -> None:
         chosen = [self._shelves[shelf] for shelf in shelves]

@@ -18,8 +18,19 @@ from doclea.memory.exchange import drafts_from_lines, exported
 from doclea.memory.fields import clean_content, read_fields, seconds_of
 from doclea.memory.indexer import Indexer
 from doclea.memory.keeper import Keeper
+from doclea.memory.memory_file import title_from
 from doclea.memory.personal import PersonalShelf
-from doclea.memory.record import MEMORIES, Anchor, Hit, MemoryWeights, Record, RecordFilter, Scope, Stored
+from doclea.memory.record import (
+    DEFAULT_IMPORTANCE,
+    MEMORIES,
+    Anchor,
+    Hit,
+    MemoryWeights,
+    Record,
+    RecordFilter,
+    Scope,
+    Stored,
+)
 from doclea.memory.search import record_test, search, similar_memories
 from doclea.memory.shelves import DocumentShelf, FolderShelf, MemoryShelf, Shelf
 from doclea.memory.tables import Tables
@@ -40,11 +51,12 @@ class Library:
             "personal": personal,
         }
         self._documents = DocumentShelf(root)
+        self._commits = CommitShelf(root, settings.max_commits)
         self._shelves: list[Shelf] = [
             *self._memories.values(),
             self._documents,
             *(FolderShelf(folder, name) for name, folder in settings.collections.items()),
-            CommitShelf(root, settings.max_commits),
+            self._commits,
         ]
         self._catalog = Catalog()
         self._keeper = Keeper(self._catalog, Tables(index_dir / lance.FOLDER, embedder.model_key))
@@ -64,7 +76,12 @@ class Library:
 
     @property
     def pending(self) -> int:
+        """Files and commits."""
         return self._indexer.pending
+
+    @property
+    def pending_files(self) -> int:
+        return sum(self._indexer.pending_on(shelf) for shelf in self._shelves if shelf is not self._commits)
 
     @property
     def problems(self) -> Mapping[str, str]:
@@ -191,12 +208,19 @@ class Library:
 
 def _added_to(twin: Record, fields: dict[str, Any]) -> dict[str, Any]:
     """Storing a text again adds to its memory. It takes nothing away, least of all a file from the team."""
+    unchosen = {
+        "title": title_from(twin.content),
+        "type": "note",
+        "importance": DEFAULT_IMPORTANCE,
+        "scope": "personal",
+    }
     merged = {
         name: tuple(dict.fromkeys(getattr(twin, name) + value)) if isinstance(value, tuple) else value
         for name, value in fields.items()
+        if name not in unchosen or getattr(twin, name) == unchosen[name]
     }
     if "anchors" in fields:
         merged["anchors"] = tuple({anchor.symbol: anchor for anchor in twin.anchors + fields["anchors"]}.values())
     if "supersedes" in fields:
         merged["supersedes"] = tuple(name for name in merged["supersedes"] if name != twin.id)
-    return merged | ({"scope": "project"} if twin.scope == "project" else {})
+    return merged

@@ -9,15 +9,18 @@ from doclea.context.view import View
 from doclea.context.weights import weights_from
 from doclea.errors import DocleaError
 from doclea.graph.anchors import anchors_for, reanchor
+from doclea.graph.code.relations.subjects import some
 from doclea.graph.code.search.question import read_question
-from doclea.memory.record import MEMORIES, RELEVANCE_FLOOR, Anchor, Hit, Record
+from doclea.memory.record import DOCS, MEMORIES, RELEVANCE_FLOOR, Anchor, Hit, Record
 from doclea.operations.paths import in_project, with_plain_globs
 from doclea.requests import SearchRequest, StoreRequest
 from doclea.results import Memory, SimilarMemory, StoredMemory, SymbolAnchor
 from doclea.settings import Settings
+from doclea.text.markdown import code_span
 from doclea.text.sentences import cut_text
 
 _EXCERPT_CHARACTERS = 500
+_ANCHORS_NAMED = 5
 _UNANCHORED = "Indexing is unfinished, so symbols named in the text may lack anchors. Confirm it later to add them."
 
 
@@ -33,8 +36,27 @@ def store(view: View, request: StoreRequest) -> StoredMemory:
     stored = view.library.store(**fields, anchors=anchors)
     record = stored.record
     similar = [SimilarMemory(other.id, other.title, round(similarity, 3)) for other, similarity in stored.similar]
-    note = _UNANCHORED if view.pending_files and anchors is not None else None
-    return StoredMemory(record.id, record.path, stored.created, _states(checked(view, Hit(record, 0))), similar, note)
+    notes = [_UNANCHORED] if view.pending_files and anchors is not None else []
+    if request.id is None and not stored.created:
+        notes += _kept_fields(request, record)
+    elif old and anchors is not None and request.symbols is None:
+        notes += _dropped_anchors(view, old, record)
+    states = _states(checked(view, Hit(record, 0)))
+    return StoredMemory(record.id, record.path, stored.created, states, similar, " ".join(notes) or None)
+
+
+def _kept_fields(request: StoreRequest, twin: Record) -> list[str]:
+    names = ("title", "type", "importance", "scope")
+    kept = [name for name in names if getattr(request, name) not in (None, "", getattr(twin, name))]
+    return [f"This text was stored before, and keeps its {' and '.join(kept)}. Give its id to change it."] * bool(kept)
+
+
+def _dropped_anchors(view: View, old: Record, new: Record) -> list[str]:
+    gone = (state.anchor for state in checked(view, Hit(old, 0)).anchors if state.node is None)
+    names = some([code_span(anchor.symbol) for anchor in gone if anchor not in new.anchors], _ANCHORS_NAMED)
+    return [f"It is no longer anchored to {names}, which cannot be found. Give symbols to anchor it anew."] * bool(
+        names
+    )
 
 
 def _anchors(view: View, request: StoreRequest, old: Record | None) -> Sequence[Anchor] | None:
@@ -63,9 +85,10 @@ def search(view: View, request: SearchRequest, settings: Settings) -> list[Memor
             view, request.query, vector, filters, weights_from(settings.ranking).memory, request.limit
         )
         return [_listed(each, round(each.hit.relevance, 3)) for each in found if each.hit.relevance >= RELEVANCE_FLOOR]
-    # With no collection named, a list is of memories; but decision records are asked for by their type.
-    if not filters.collections and filters.type is None:
-        filters = filters.model_copy(update={"collections": [MEMORIES]})
+    # A list is of memories, unless it asks for decision records by their type or for documents by their path.
+    if not filters.collections and filters.type != "decision":
+        is_of_documents = filters.paths and not (filters.type or filters.tags)
+        filters = filters.model_copy(update={"collections": [DOCS if is_of_documents else MEMORIES]})
     limit = request.limit if filters.stale is None else len(view.library.records())
     listed = (checked(view, Hit(record, 0)) for record in view.library.select(record_filter(filters, view), limit))
     return [_listed(each, None) for each in listed if filters.stale in (None, each.is_stale)][: request.limit]

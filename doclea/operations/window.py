@@ -34,8 +34,8 @@ def window_for(view: View, request: WindowRequest, settings: Settings) -> Window
 
 def _unfinished(view: View) -> str:
     """Of what a window searches, which is not the code."""
-    if pending := view.library.pending:
-        return f"{counted(pending, 'file')} pending"
+    if view.library.pending:
+        return f"{counted(files, 'file') if (files := view.library.pending_files) else 'commits'} pending"
     done, total = view.library.vector_counts()
     return f"vectors {100 * done // total}% ready" if done < total and not view.embedder.failure else ""
 

@@ -131,7 +131,8 @@ class Indexes:
         self.library.maintain()
 
     def is_complete(self, view: View) -> bool:
-        return not view.pending_files and view.vector_coverage == 1 and self._communities.is_built
+        is_read = not view.pending_files and not self.library.pending
+        return is_read and view.vector_coverage == 1 and self._communities.is_built
 
     def failures(self) -> list[str]:
         failures = {
@@ -229,7 +230,7 @@ class Indexes:
         generation = self.library.generation
         if self._anchors[0] != generation:
             self._anchors = generation, AnchorIndex(self.library.records())
-        pending = self.code.pending(snapshot, listing) + self.library.pending
+        pending = self.code.pending(snapshot, listing) + self.library.pending_files
         coverage = self._vectors.coverage(snapshot.graph)
         return View(
             root=self._root,
@@ -255,6 +256,8 @@ class Indexes:
             notes.append(f"Indexing failed: {one_line(failure)}")
         if pending:
             notes.append(pending_note(pending) + f" {unread:,} of them are not read yet." * (0 < unread < pending))
+        elif self.library.pending:
+            notes.append("Still indexing: commit messages are pending.")
         elif not self._communities.is_built:
             notes.append("Still indexing: the communities are pending.")
         if self.embedder.failure:

@@ -67,6 +67,34 @@ def test_a_search_says_when_files_are_pending(project, monkeypatch):
     assert "8 files pending" in json.loads(call(project, "doclea_search"))["note"]
 
 
+def test_commits_are_not_counted_as_pending_files(project, shop, monkeypatch):
+    project.scan()
+    monkeypatch.setattr("doclea.memory.commits.CommitShelf.survey", lambda *_: None)
+    progress = project.status().index.progress
+    assert (progress.done, progress.pending_files) == (False, 0)
+    assert "commit messages are pending" in project.context("vat_for").text
+
+
+def test_the_same_text_again_keeps_what_was_chosen_and_says_so(project):
+    first = project.store("Use Postgres for orders.", title="Orders", type="decision")
+    again = project.store("Use Postgres for orders.", title="Other", type="note", importance=0.9, scope="personal")
+    assert (again.id, again.path) == (first.id, first.path)
+    assert "keeps its title and type and scope" in again.note
+    (memory,) = project.search(id=first.id)
+    assert (memory.title, memory.type, memory.importance) == ("Orders", "decision", 0.9)
+
+
+def test_a_list_holds_documents_only_when_it_asks_for_them(project):
+    stored = project.store("Wombats dig.")
+    assert [memory.id for memory in project.search(filters={"type": "note"})] == [stored.id]
+    assert {memory.collection for memory in project.search(filters={"paths": ["**/*.md"]})} == {"docs"}
+
+
+def test_text_in_place_of_an_object_is_told_the_keys(project):
+    with pytest.raises(DocleaError, match="give an object, with the keys title, url, content"):
+        project.context("vat_for", web_results="some text")
+
+
 def test_a_store_during_indexing_says_how_to_get_its_anchors(project, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("doclea.upkeep.indexes.Indexes._update_code", lambda *_: None)
