@@ -158,3 +158,13 @@ def test_a_translation_is_shown_only_for_words_that_its_original_lacks(repo, ope
 )
 def test_possible_originals(path, original):
     assert original in possible_originals(path) if original else not possible_originals(path)
+
+
+@pytest.mark.parametrize("wording", ["why is {} like this?", "how does {} work", "explain {}"])
+@pytest.mark.parametrize("name", ["should_strip_auth", "should_strip_auth?"])
+def test_a_name_that_is_the_only_subject_comes_before_a_file_named_like_a_part_of_it(repo, opened, wording, name):
+    body = "".join(f"  strip(auth) if should(auth, {n})\n" for n in range(30))
+    callers = {f"use{n}.rb": f"def use{n}\n  basic_auth(1)\nend\n" for n in range(5)}
+    sessions = f"class Session\n  def {name}\n    true\n  end\nend\n"
+    repo.write({"auth.rb": f"def basic_auth(auth)\n{body}end\n", "sessions.rb": sessions, **callers})
+    assert next(iter(code(opened.context(wording.format(name))))) == name

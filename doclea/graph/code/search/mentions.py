@@ -18,8 +18,8 @@ from doclea.text.traces import Frame
 # A name with more definitions than this is a protocol, like `run`, and points nowhere by itself.
 _MAX_DEFINITIONS = 24
 _OTHER_CASE = 0.4
-# People leave these out when they say a name.
-_NAME_MARKS = ("", "_", "$")
+# People leave the marks out when they say a name, and one at its end cannot be told from punctuation.
+_SPELLINGS = ("{}", "_{}", "${}", "{}?", "{}!")
 _MARKED = 0.8
 # `app.run` may well mean `Flask.run`, but less surely than `Flask.run` does.
 _OTHER_QUALIFIER = 0.5
@@ -69,7 +69,7 @@ def _raise_to(strengths: dict[int, float], node: int, strength: float) -> None:
 
 
 def _definitions(graph: CodeGraph, parts: tuple[str, ...]) -> dict[int, float]:
-    named = np.concatenate([graph.named(mark + parts[-1]) for mark in _NAME_MARKS])
+    named = np.concatenate([graph.named(spelling.format(parts[-1])) for spelling in _SPELLINGS])
     if len(parts) > 1 and len(members := named[np.isin(graph.parents[named], graph.named(parts[-2]))]):
         named = members
     if len(named) > _MAX_DEFINITIONS:
@@ -81,7 +81,7 @@ def _definitions(graph: CodeGraph, parts: tuple[str, ...]) -> dict[int, float]:
 
 
 def _fit(node: Node, parts: tuple[str, ...]) -> float:
-    name = node.symbol.name
+    name = node.symbol.name.rstrip("?!")
     fit = 1.0 if name == parts[-1] else _MARKED if name[1:] == parts[-1] else _OTHER_CASE
     owners = node.symbol.qualified_name.lower().split(".")[:-1]
     if len(parts) == 1:

@@ -18,7 +18,7 @@ _REPORT_WORDS = 40
 # How much a term counts by where it stands. The title of a report says what the rest is about.
 _TITLE, _PROSE, _CODE, _BACKGROUND = 3.0, 1.0, 0.6, 0.3
 # Words that ask for code rather than describe it.
-_ASKING = frozenset(terms("show find explain tell work implementation implemented defined definition code located"))
+ASKING = frozenset(terms("show find explain tell work implementation implemented defined definition code located"))
 _ASKING_WEIGHT = 0.3
 # A plain word may be a symbol's name by chance; one that is written as code is meant as one.
 _PLAIN_NAME = 0.3
@@ -87,7 +87,7 @@ def read_question(text: str, background: str = "") -> Question:
             weights[term] = weights.get(term, 0.0) + weight * (1 + math.log(count) if is_report else 1)
         for name, surety in _names(part, plain_words=part is title).items():
             names[name] = min(1.0, names.get(name, 0.0) + surety * (weight / _TITLE if is_report else 1))
-    weights = {term: weight * (_ASKING_WEIGHT if term in _ASKING else 1) for term, weight in weights.items()}
+    weights = {term: weight * (_ASKING_WEIGHT if term in ASKING else 1) for term, weight in weights.items()}
     weights = dict.fromkeys(terms(background), _BACKGROUND) | weights
 
     words = [word.lower() for word in WORD.findall(title)]
