@@ -80,8 +80,8 @@ class Expressions:
 
     def header_type(self, node: Node, scope: Scope) -> Expr:
         """A base, a bound or a receiver. The members of the declaration that it heads are not yet in scope."""
-        body = scope.match.get("body") if scope.match else None
-        if body and node.start_byte >= body.start_byte and (mixin := scope.members.get(self.source.text(node))):
+        body, mixin = scope.match.get("body") if scope.match else None, scope.members.get(self.source.text(node))
+        if mixin and mixin.kind == "module" and body and node.start_byte >= body.start_byte:
             return compose(f.INSTANCE, base=Expr(f.DECLARED, mixin.key))  # Declared and included in the body.
         context = scope.context
         if scope.parent is not None:

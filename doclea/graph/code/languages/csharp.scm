@@ -76,4 +76,4 @@
 (predefined_type) @builtin
 
 (typeof_expression type: (_) @reference)
-(argument (identifier) @reference .)
+(argument [(identifier) (member_access_expression)] @reference .)

@@ -73,6 +73,8 @@ class Members:
         if None in lineage or self.files[asker].rules.loose_holders:
             return None
         library = next((base for base in lineage if isinstance(base, Library)), None)
+        if library and instance.decl.kind == "interface":
+            return None  # The library only declares it, and the project's implementations may take the call.
         return LibraryMember(library or OUTSIDE, name) if library or self.files[asker].rules.static_types else None
 
     def declared_on(self, holder: Value, name: str, want: int, asker: str) -> Named | None:

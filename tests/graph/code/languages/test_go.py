@@ -82,3 +82,21 @@ def test_a_defined_type_has_its_elements_and_fields_but_not_its_methods():
             same.Walk()  // => Node.Walk
         }
     """})  # fmt: skip
+
+
+def test_embedding_within_a_package_and_of_a_librarys_interface():
+    sample = check_calls({"web.go": """
+        package web
+        import "net/http"
+        type Router interface { Get(path string) }
+        type Group struct {}
+        func (g *Group) Get(path string) {}
+        type Engine struct { Group }
+        type Writer interface { http.Flusher }
+        func serve(engine *Engine, writer Writer, plain http.Flusher) {
+            engine.Get("/")  // => Group.Get
+            writer.Flush()  // => ?Flush
+            plain.Flush()
+        }
+    """})  # fmt: skip
+    assert sample.links("web.go", "implements") == {("Group", "web.go:Router"), ("Engine", "web.go:Router")}
