@@ -79,8 +79,15 @@ def _by_name(graph: CodeGraph, text: str, paths: Sequence[str] = ()) -> list[int
         scored = [(_mismatch(graph.node(index), prefix, last), index) for index in indexes]
         if fits := [(mismatch, index) for mismatch, index in scored if mismatch is not None]:
             best = min(fits)[0]
+            # `Store.dispatch` is a member of that type, even an unlisted one, and not `Dispatch` in store.ts.
+            if best[0] and best[1] and _is_a_type(graph, prefix[-1]):
+                break
             return [index for mismatch, index in fits if mismatch == best]
     return _inherited(graph, qualifiers, name) if qualifiers and len(graph.named(name)) else []
+
+
+def _is_a_type(graph: CodeGraph, name: str) -> bool:
+    return any(node.symbol.name == name and node.kind in TYPE_KINDS for node in map(graph.node, graph.named(name)))
 
 
 def _mismatch(node: Node, qualifiers: list[str], name: str) -> tuple[bool, int] | None:

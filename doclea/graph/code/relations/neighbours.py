@@ -10,10 +10,12 @@ from doclea.graph.code import Lines
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.languages import language_of
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS, EdgeKind
-from doclea.graph.code.relations.subjects import Subject, family
+from doclea.graph.code.relations.lookup import ancestors
+from doclea.graph.code.relations.subjects import Subject, family, parts_of
 from doclea.graph.code.store.rows import EDGE_KINDS
 from doclea.graph.code.store.units import LINES
 
+_BELOW: tuple[EdgeKind, ...] = ("extends", "implements", "overrides")
 _SUPER_CALL = re.compile(r"\b(super\b|base\.|parent::)")
 
 
@@ -59,8 +61,9 @@ def overridden(graph: CodeGraph, indexes: Iterable[int]) -> list[int]:
 
 def constructed(graph: CodeGraph, node: Node) -> list[int]:
     """The type that a constructor makes: calls of a constructor are bound to it."""
-    parent = int(graph.parents[node.index])
-    return [parent] if node.kind == "constructor" and graph.node(parent).kind in TYPE_KINDS else []
+    if node.kind != "constructor" or (owner := graph.node(graph.parents[node.index])).kind not in TYPE_KINDS:
+        return []
+    return [part.index for part in parts_of(graph, owner)]
 
 
 def callers(graph: CodeGraph, lines: Lines, subject: Subject) -> list[Use]:
@@ -104,7 +107,9 @@ def implementations(graph: CodeGraph, subject: Subject, depth: int | None = None
     found: list[Use] = []
     frontier, seen, level = subject.indexes, set(subject.indexes), 0
     while frontier and level != depth:
-        uses = _uses_of(graph, frontier, ("extends", "implements", "overrides"))
+        uses = _uses_of(graph, frontier, _BELOW) + (
+            _inherited_implementations(graph, subject.main) if not level else []
+        )
         frontier, level = [], level + 1
         for use in uses:
             if use.source not in seen:
@@ -112,6 +117,25 @@ def implementations(graph: CodeGraph, subject: Subject, depth: int | None = None
                 frontier.append(use.source)
                 found.append(use)
     return sorted(found, key=lambda use: graph.roles[use.source])
+
+
+def _inherited_implementations(graph: CodeGraph, method: Node) -> list[Use]:
+    """A type can meet an interface with a method from a trait or a base that knows nothing of that interface."""
+    owner = int(graph.parents[method.index])
+    if method.kind != "method" or not method.symbol.is_stub or graph.node(owner).kind not in TYPE_KINDS:
+        return []
+    by_owner: dict[int, list[Node]] = {}
+    for node in map(graph.node, graph.named(method.symbol.name)):
+        if node.kind == "method" and node.symbol.name == method.symbol.name and not node.symbol.is_stub:
+            by_owner.setdefault(int(graph.parents[node.index]), []).append(node)
+    above = set(ancestors(graph, owner))
+    nearest: dict[int, Node] = {}
+    for use in implementations(graph, Subject((graph.node(owner),))):
+        holder = next((each for each in (use.source, *ancestors(graph, use.source)) if each in by_owner), None)
+        # Which of several overloads it is cannot be told from here.
+        if holder is not None and holder not in (use.source, *above) and len(by_owner[holder]) == 1:
+            nearest[holder] = by_owner[holder][0]
+    return [Use(node.index, method.index, "overrides", (node.symbol.name_line,)) for node in nearest.values()]
 
 
 def possible_callers(graph: CodeGraph, node: Node) -> list[Use]:

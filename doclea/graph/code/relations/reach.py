@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from doclea.graph.code.graph import CodeGraph, Nodes
 from doclea.graph.code.model import EdgeKind
-from doclea.graph.code.relations.neighbours import members
+from doclea.graph.code.relations.neighbours import constructed, members
 from doclea.graph.code.relations.subjects import Subject
 from doclea.graph.code.store.rows import EDGE_KINDS
 from doclea.graph.code.store.units import KINDS
@@ -52,9 +52,10 @@ def impact(graph: CodeGraph, subject: Subject, depth: int | None = None) -> Impa
     is_call, is_use = _of_kind(graph, "calls"), _of_kind(graph, "calls", "references", "extends", "implements")
     # What has no body can only change its signature, and its implementations must then change with it.
     is_declaration = subject.main.symbol.is_stub
+    made = _mask(graph, constructed(graph, subject.main))
     levels = [np.zeros(0, np.int64)]
     while len(levels) <= MAX_STEPS:
-        entries = _entries(graph, frontier, overrides)
+        entries = _entries(graph, frontier, overrides) | made
         # A changed signature breaks overrides and imports, but what they lead to is a matter of their own.
         follows = frontier[edges.target] & (is_use if len(levels) > 1 else True)
         rows = np.flatnonzero((follows | (entries[edges.target] & is_call)) & ~seen[edges.source])

@@ -25,7 +25,10 @@ _MAX_FOLLOWED = 100
 _FURTHER_SHARE = 0.4
 _RELATED = 50
 _NAMES_IN_A_LINE = 3
-_OPERATOR = re.compile(r"\W+|operator\b.+|__[a-z]+__")
+_PASSED_ON = " An import of a name that it only passes on counts for the file that defines the name."
+_OPERATOR = re.compile(
+    r"\W+|operator\b.+|__[a-z]+__|__(call|get|set|invoke|toString|destruct|clone|isset|unset|(un)?serialize|sleep|wakeup)"
+)
 
 
 @dataclass(frozen=True)
@@ -244,6 +247,8 @@ class Reporter:
         main, heading = subject.main, "Possible uses, by name alone"
         if main.kind in CALLABLE_KINDS and main.kind != "constructor" and _OPERATOR.fullmatch(main.symbol.name):
             return " The language calls it without naming it, which is not followed.", Listing(heading, 0, iter(()))
+        if not main.is_symbol and self.graph.outgoing(main.index, ["imports"]):
+            return _PASSED_ON * (not neighbours.other_uses(self.graph, subject)), Listing(heading, 0, iter(()))
         found, is_whole = ([], True) if is_called else occurrences(self.graph, self.lines, self.postings, main)
         uses = only(self.graph, found, self.allowed)
         total = counted(sum(len(use.lines) for use in uses), "more line")

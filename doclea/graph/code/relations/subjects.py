@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from posixpath import dirname
 
 import numpy as np
 
@@ -49,7 +50,8 @@ def subjects_of(graph: CodeGraph, text: str) -> tuple[list[Subject], list[Subjec
     """The symbols that a text is taken to mean, and their lesser namesakes, such as those in tests."""
     nodes = [graph.node(index) for index in find_symbols(graph, text)]
     if len(nodes) == 1:
-        return [Subject((nodes[0],))], []
+        others = _same_label(graph, nodes[0]) if nodes[0].language == "go" else []
+        return [Subject((nodes[0], *(other for other in others if _home(other) == _home(nodes[0]))))], []
     types = {node.symbol.name for node in nodes if node.kind in TYPE_KINDS}
     spread = {(family(node.language), node.label) for node in nodes if _is_one_of_several(node)}
     groups: dict[tuple[str | None, str], list[Node]] = {}
@@ -58,7 +60,7 @@ def subjects_of(graph: CodeGraph, text: str) -> tuple[list[Subject], list[Subjec
             key = family(node.language), node.label
             is_private = key[0] == "c" and node.label == node.symbol.name and node.symbol.signature.startswith("static")
             is_shared = key in spread and node.role == Role.SOURCE and not is_private
-            groups.setdefault(key if is_shared else (node.path, node.label), []).append(node)
+            groups.setdefault(key if is_shared else (_home(node), node.label), []).append(node)
     meant = found = [Subject(tuple(group)) for group in groups.values()]
     meant = [each for each in meant if each.main.role == Role.SOURCE] or meant
     meant = [each for each in meant if each.main.kind != "field"] or meant
@@ -66,6 +68,24 @@ def subjects_of(graph: CodeGraph, text: str) -> tuple[list[Subject], list[Subjec
         meant = [each for each in meant if each.main.kind != "method"]
     kept = {each.main.index for each in meant}
     return meant, [each for each in found if each.main.index not in kept]
+
+
+def parts_of(graph: CodeGraph, node: Node) -> list[Node]:
+    """A type with its parts in other files, if it is partial, reopened or extended there."""
+    alike = [other for other in _same_label(graph, node) if other.role == node.role]
+    return [node, *alike] if any(map(_is_one_of_several, [node, *alike])) else [node]
+
+
+def _home(node: Node) -> str:
+    """Where a name stands for one symbol. A Go package holds a name twice only under different build tags."""
+    is_of_package = node.language == "go" and node.role == Role.SOURCE and node.label not in ("init", "main", "_")
+    return f"{dirname(node.path)}/" if is_of_package else node.path
+
+
+def _same_label(graph: CodeGraph, node: Node) -> list[Node]:
+    others = map(graph.node, graph.named(node.symbol.name))
+    key = node.label, family(node.language)
+    return [other for other in others if (other.label, family(other.language)) == key and other.path != node.path]
 
 
 def _is_one_of_several(node: Node) -> bool:
@@ -90,6 +110,8 @@ def unknown_symbol(graph: CodeGraph, text: str) -> DocleaError:
         names = {index: graph.node(index).symbol.name for index in sorted(likely.tolist())}
         near = nearest(name, [names[index] for index in likely[::-1].tolist()], _NEAR_NAMES, _NEAR_CUTOFF)
     advice = f"Did you mean {', '.join(near)}?" if near else "Give a name, a qualified name or path:line."
+    if len(name_parts(text[:200])) > 1:
+        advice += " Not every property or key is a symbol; a search for the name finds those."
     return DocleaError(f"No symbol of this project matches '{one_line(text, 80)}'. {one_line(advice, 400)}")
 
 

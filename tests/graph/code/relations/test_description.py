@@ -173,3 +173,45 @@ def test_dead_code_gets_no_excuse_and_an_operator_gets_one(reported):
     assert told(project, "unused", "callers").endswith("has no known caller.")
     for operator in ("Page#[]", "Page.[]", "Reply.__bool__"):
         assert "The language calls it without naming it" in told(project, operator, "callers")
+
+
+def test_a_constructor_has_the_callers_of_every_part_of_its_class(reported):
+    project = reported({
+        "A.cs": "partial class Bag { void Add() {} }",
+        "B.cs": "partial class Bag { public Bag() {} public static void Pack() {} }",
+        "Use.cs": "class Use {\n  object Make() { return new Bag(); }\n  string Name() { return nameof(Bag.Pack); }\n}",
+    })  # fmt: skip
+    assert "`Use.Make` Use.cs:2" in told(project, "Bag.Bag", "callers")
+    assert "`Use.Make` Use.cs:2" in told(project, "Bag.Bag", "impact")
+    assert "## Other uses\n- `Use.Name` Use.cs:3" in told(project, "Bag.Pack", "callers")
+
+
+def test_variants_under_build_tags_share_their_callers(reported):
+    files = {f"{name}.go": "package a\nfunc check() {}\n" for name in ("fast", "slow")}
+    project = reported(files | {"use.go": "package a\nfunc use() { check() }\n"})
+    for symbol in ("check", "fast.go:2", "slow.go:2"):
+        assert "`use` use.go:2" in told(project, symbol, "callers")
+
+
+def test_a_method_from_a_trait_implements_the_interface_of_its_user(reported):
+    project = reported({"a.php": """<?php
+        interface Styled { function style(); }
+        trait Styling { function style() {} }
+        class Unrelated { function style() {} }
+        class Page implements Styled { use Styling; function __invoke() {} }
+        class Poster extends Page { function style() {} }
+    """})  # fmt: skip
+    listed = told(project, "Styled::style", "implementations").partition("## ")[2]
+    assert re.findall(r"- `([\w.]+)`", listed) == ["Styling.style", "Poster.style"]
+    assert "without naming it" in told(project, "Page::__invoke", "callers")
+
+
+def test_an_unlisted_property_is_not_swapped_for_a_type_and_a_barrel_says_where_its_uses_went(reported):
+    project = reported({
+        "store.ts": "export interface Dispatch { (a: number): void }\nexport interface Store { dispatch: Dispatch }",
+        "index.ts": "export { Store } from './store'",
+        "use.ts": "import { Store } from './index'",
+    })  # fmt: skip
+    with pytest.raises(DocleaError, match="Not every property or key is a symbol"):
+        told(project, "Store.dispatch", "callers")
+    assert "only passes on" in told(project, "index.ts", "impact")
