@@ -220,7 +220,9 @@ def _added_to(twin: Record, fields: dict[str, Any]) -> dict[str, Any]:
         if name not in unchosen or getattr(twin, name) == unchosen[name]
     }
     if "anchors" in fields:
-        merged["anchors"] = tuple({anchor.symbol: anchor for anchor in twin.anchors + fields["anchors"]}.values())
+        renewed = {anchor.symbol for anchor in fields["anchors"]}
+        anchors = (each for each in merged["anchors"] if each in fields["anchors"] or each.symbol not in renewed)
+        merged["anchors"] = tuple(anchors)
     if "supersedes" in fields:
         merged["supersedes"] = tuple(name for name in merged["supersedes"] if name != twin.id)
     return merged

@@ -8,10 +8,11 @@ from doclea.errors import DocleaError
 from doclea.files.roles import Role
 from doclea.graph.anchors.fingerprint import are_alike, declarations, fingerprint, is_comparable, was_renamed
 from doclea.graph.code.graph import CodeGraph, Node
+from doclea.graph.code.model import TYPE_KINDS
 from doclea.graph.code.relations import Lines
 from doclea.graph.code.relations.lookup import name_parts
 from doclea.graph.code.relations.mentions import Mentions
-from doclea.graph.code.relations.subjects import place, some, subjects_of, unknown_symbol
+from doclea.graph.code.relations.subjects import parts_of, place, some, subjects_of, unknown_symbol
 from doclea.memory.record import Anchor, Record
 from doclea.text.markdown import one_line
 
@@ -22,6 +23,7 @@ _MAX_TEXT_CHARACTERS = 50_000
 _MAX_MOVE_CANDIDATES = 20
 _MAX_RENAME_CANDIDATES = 500
 _CANDIDATES_SHOWN = 6
+_MAX_PARTS = 8
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,13 @@ def anchors_for(
     mentioned = Mentions(graph).symbols(text[:_MAX_TEXT_CHARACTERS], files | {node.path for node in nodes})
     symbols_meant = (subject.main for subject in mentioned if subject.main.is_symbol)
     nodes += [node for node in symbols_meant if node.path in files or not _is_a_tests_value(node)][:_MAX_FROM_TEXT]
-    return _anchors(graph, lines, nodes)
+    return _anchors(graph, lines, (part for node in nodes for part in _with_parts(graph, node)))
+
+
+def _with_parts(graph: CodeGraph, node: Node) -> list[Node]:
+    """A type that is spread over files gets an anchor in each, unless they are so many that it is a namespace."""
+    parts = parts_of(graph, node) if node.kind in TYPE_KINDS else []
+    return parts if 0 < len(parts) <= _MAX_PARTS else [node]
 
 
 def _is_a_tests_value(node: Node) -> bool:

@@ -115,3 +115,16 @@ def test_memories_are_found_from_a_member_and_after_a_move(scanned, anchors):
     graph, lines = scanned({"auth.py": None, "moved.py": SIGN, "other.py": "def sign_token(): pass\n"})
     names = ["moved.py::sign_token", "other.py::sign_token", "Vault.open", "vault.py"]
     assert [index.memories_of(graph, lines, find_symbols(graph, name)[0]) for name in names] == [["a"], [], ["b"], []]
+
+
+def test_a_partial_class_is_watched_in_all_its_files(scanned):
+    parts = {
+        "A.cs": "partial class Grid { int A() { return 1; } }",
+        "B.cs": "partial class Grid { int B() { return 2; } }",
+    }
+    anchors = anchors_for(*scanned(parts), ["Grid"], "", [])
+    for name, text in parts.items():
+        assert sorted(statuses(scanned(parts | {name: text.replace("return", "return -")}), anchors)) == [
+            "changed",
+            "fresh",
+        ]
