@@ -76,7 +76,8 @@ def _definition(reporter: Reporter, subject: Subject, note: str, budget: int, co
     head = [f"# {one_line(node.label, 200)}", f"{node.kind} {place(node.path, start)}-{end}"]
     head[1] += f"; {bases}" if (bases := reporter.bases(subject)) else ""
     if others := [place(other.path, other.symbol.name_line) for other in subject.nodes[1:]]:
-        head[1] += f". Also declared at {some(others, 4)}"
+        verb = "declared" if all(other.symbol.is_stub for other in subject.nodes[1:]) else "defined or declared"
+        head[1] += f". Also {verb} at {some(others, 4)}"
     tail = [note] if note else []
     if (text := reporter.lines(node.path)) is None:
         whole = "\n\n".join([*head, "The file has just changed. Ask again for its source.", *tail])

@@ -1,4 +1,4 @@
-"""What is one step from a symbol: its callers, callees and implementations."""
+"""What is one step from a symbol: its callers, its other uses and its callees."""
 
 import re
 from collections.abc import Callable, Collection, Iterable
@@ -10,12 +10,10 @@ from doclea.graph.code import Lines
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.languages import language_of
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS, EdgeKind
-from doclea.graph.code.relations.lookup import ancestors
 from doclea.graph.code.relations.subjects import Subject, family, parts_of
 from doclea.graph.code.store.rows import EDGE_KINDS
 from doclea.graph.code.store.units import LINES
 
-_BELOW: tuple[EdgeKind, ...] = ("extends", "implements", "overrides")
 _SUPER_CALL = re.compile(r"\b(super\b|base\.|parent::)")
 
 
@@ -68,11 +66,11 @@ def constructed(graph: CodeGraph, node: Node) -> list[int]:
 
 def callers(graph: CodeGraph, lines: Lines, subject: Subject) -> list[Use]:
     """Direct calls, then those through a base method; the product's own code before tests."""
-    direct = _uses_of(graph, [*subject.indexes, *constructed(graph, subject.main)], ["calls"])
+    direct = uses_of(graph, [*subject.indexes, *constructed(graph, subject.main)], ["calls"])
     bases = [] if subject.main.kind == "constructor" else overridden(graph, subject.indexes)
     indirect = [
         Use(use.source, use.target, use.kind, sites, is_indirect=True)
-        for use in _uses_of(graph, bases, ["calls"])
+        for use in uses_of(graph, bases, ["calls"])
         if (sites := _dispatched(graph, lines, use, subject.main.symbol.name))
     ]
     return sorted([*direct, *indirect], key=lambda use: (graph.roles[use.source], use.is_indirect))
@@ -81,13 +79,20 @@ def callers(graph: CodeGraph, lines: Lines, subject: Subject) -> list[Use]:
 def other_uses(graph: CodeGraph, subject: Subject) -> list[Use]:
     """Where the subject is extended, passed, read or imported rather than called."""
     if not subject.main.is_symbol:
-        uses = _uses_of(graph, members(graph, subject.main), ["imports"])
-        return [use for use in uses if graph.file_of[use.source] != graph.file_of[use.target]]
-    uses = _uses_of(graph, subject.indexes, ("extends", "implements", "references", "imports"))
+        return _uses_of_file(graph, subject.main)
+    uses = uses_of(graph, subject.indexes, ("extends", "implements", "references", "imports"))
     once = {use.source: use for use in sorted(uses, key=lambda use: use.kind != "imports")}
     return sorted(
         once.values(), key=lambda use: (use.kind == "imports", graph.roles[use.source], -graph.centrality[use.source])
     )
+
+
+def _uses_of_file(graph: CodeGraph, file: Node) -> list[Use]:
+    """Its imports, and the uses in files that need none, as within a package or in C."""
+    uses = uses_of(graph, members(graph, file), EDGE_KINDS)
+    imports = [use for use in uses if use.kind == "imports" and path_of(graph, use.source) != file.path]
+    covered = {file.path, *(path_of(graph, use.source) for use in imports)}
+    return [*imports, *(use for use in uses if path_of(graph, use.source) not in covered)]
 
 
 def callees(graph: CodeGraph, subject: Subject) -> list[Use]:
@@ -97,45 +102,11 @@ def callees(graph: CodeGraph, subject: Subject) -> list[Use]:
     for source in inside:
         for link in graph.outgoing(source):
             if link.other not in inside or (subject.main.kind in CALLABLE_KINDS and link.other in subject.indexes):
-                sites.setdefault(link.other, (source, []))[1].append(link.line)
+                first, found = sites.setdefault(link.other, (source, []))
+                if graph.file_of[source] == graph.file_of[first]:  # A symbol can have a body in several files.
+                    found.append(link.line)
     uses = [Use(source, target, "calls", tuple(sorted(set(found)))) for target, (source, found) in sites.items()]
     return sorted(uses, key=lambda use: (graph.file_of[use.source], use.lines[0]))
-
-
-def implementations(graph: CodeGraph, subject: Subject, depth: int | None = None) -> list[Use]:
-    """Subtypes of a type or overrides of a method, the direct ones first."""
-    found: list[Use] = []
-    frontier, seen, level = subject.indexes, set(subject.indexes), 0
-    while frontier and level != depth:
-        uses = _uses_of(graph, frontier, _BELOW) + (
-            _inherited_implementations(graph, subject.main) if not level else []
-        )
-        frontier, level = [], level + 1
-        for use in uses:
-            if use.source not in seen:
-                seen.add(use.source)
-                frontier.append(use.source)
-                found.append(use)
-    return sorted(found, key=lambda use: graph.roles[use.source])
-
-
-def _inherited_implementations(graph: CodeGraph, method: Node) -> list[Use]:
-    """A type can meet an interface with a method from a trait or a base that knows nothing of that interface."""
-    owner = int(graph.parents[method.index])
-    if method.kind != "method" or not method.symbol.is_stub or graph.node(owner).kind not in TYPE_KINDS:
-        return []
-    by_owner: dict[int, list[Node]] = {}
-    for node in map(graph.node, graph.named(method.symbol.name)):
-        if node.kind == "method" and node.symbol.name == method.symbol.name and not node.symbol.is_stub:
-            by_owner.setdefault(int(graph.parents[node.index]), []).append(node)
-    above = set(ancestors(graph, owner))
-    nearest: dict[int, Node] = {}
-    for use in implementations(graph, Subject((graph.node(owner),))):
-        holder = next((each for each in (use.source, *ancestors(graph, use.source)) if each in by_owner), None)
-        # Which of several overloads it is cannot be told from here.
-        if holder is not None and holder not in (use.source, *above) and len(by_owner[holder]) == 1:
-            nearest[holder] = by_owner[holder][0]
-    return [Use(node.index, method.index, "overrides", (node.symbol.name_line,)) for node in nearest.values()]
 
 
 def possible_callers(graph: CodeGraph, node: Node) -> list[Use]:
@@ -167,7 +138,7 @@ def path_of(graph: CodeGraph, index: int) -> str:
     return graph.files[int(graph.file_of[index])].path
 
 
-def _uses_of(graph: CodeGraph, targets: Iterable[int], kinds: Collection[EdgeKind]) -> list[Use]:
+def uses_of(graph: CodeGraph, targets: Iterable[int], kinds: Collection[EdgeKind]) -> list[Use]:
     sites: dict[tuple[int, EdgeKind], tuple[int, set[int]]] = {}
     for target in targets:
         for link in graph.incoming(target, kinds):

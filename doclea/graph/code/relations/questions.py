@@ -7,10 +7,10 @@ from itertools import islice
 
 from doclea.graph.code.graph import CodeGraph
 from doclea.graph.code.relations.mentions import looks_like_code
-from doclea.graph.code.relations.neighbours import implementations
 from doclea.graph.code.relations.reach import call_path
 from doclea.graph.code.relations.reports import Report, Reporter
 from doclea.graph.code.relations.subjects import Subject, located, some, subjects_of
+from doclea.graph.code.relations.subtypes import implementations
 from doclea.graph.code.relations.wordings import Wording, wordings
 from doclea.text.markdown import one_line
 from doclea.text.terms import STOPWORDS

@@ -12,7 +12,7 @@ from doclea.graph.code import Lines
 from doclea.graph.code.graph import CodeGraph, Nodes
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS
 from doclea.graph.code.postings import Postings
-from doclea.graph.code.relations import neighbours
+from doclea.graph.code.relations import neighbours, subtypes
 from doclea.graph.code.relations.neighbours import Use, only, path_of
 from doclea.graph.code.relations.occurrences import occurrences
 from doclea.graph.code.relations.reach import MAX_STEPS, Hop, impact
@@ -130,17 +130,20 @@ class Reporter:
 
     def implementations(self, subject: Subject, depth: int | None = None) -> Report:
         graph, main = self.graph, subject.main
-        everywhere = neighbours.implementations(graph, subject, depth)
+        everywhere = subtypes.implementations(graph, subject, depth)
         found = only(graph, everywhere, self.allowed)
         noun = "override" if main.kind in CALLABLE_KINDS and not main.symbol.is_stub else "implementation"
         summary = f"{located(main)} has {self._tally(found, 'subclass' if main.kind == 'class' else noun)}."
         summary += outside_filters(len(everywhere) - len(found))
         if bases := self.bases(subject):
             summary += f" It {bases}."
+        summary += " Lambdas are not counted." * subtypes.takes_lambdas(graph, main)
 
         def item(use: Use) -> str:
             through = "" if use.target in subject.indexes else f", through {named(graph.node(use.target))}"
-            return f"- {located(graph.node(use.source))}{through}"
+            source = graph.node(use.source)
+            is_holder = main.kind in TYPE_KINDS and source.kind in subtypes.HOLDS_AN_EXPRESSION
+            return f"- {'An anonymous class in ' * is_holder}{located(source)}{through}"
 
         listing = Listing("Implementations", len(found), map(item, found))
         return Report(f"Implementations of {main.label}", summary, [listing], [use.source for use in found])
@@ -254,7 +257,9 @@ class Reporter:
         total = counted(sum(len(use.lines) for use in uses), "more line")
         sentence = f" Reads of values are not resolved, and its name is on {'' if is_whole else 'at least '}{total}."
         items = (f"- Possibly {self._site(use)}" for use in uses)
-        return sentence if uses or not is_whole else "", Listing(heading, len(uses), items)
+        if not uses and is_whole:
+            sentence = " A library or the language may still call it." * (main.kind == "method" and not is_called)
+        return sentence, Listing(heading, len(uses), items)
 
     def _possible(self, uses: list[Use]) -> Listing:
         items = (f"- Possibly {self._site(use)}" for use in uses)

@@ -215,3 +215,36 @@ def test_an_unlisted_property_is_not_swapped_for_a_type_and_a_barrel_says_where_
     with pytest.raises(DocleaError, match="Not every property or key is a symbol"):
         told(project, "Store.dispatch", "callers")
     assert "only passes on" in told(project, "index.ts", "impact")
+
+
+PLATFORMS = {
+    "poll.h": "void poll_all(void);\nvoid tick(void);\n",
+    "aix.c": '#include "poll.h"\nvoid poll_all(void) {\n  tick();\n}\n',
+    "linux.c": '#include "poll.h"\n\n\n\nvoid poll_all(void) {\n  tick();\n}\n',
+    "timer.c": '#include "poll.h"\nvoid tick(void) {}\n',
+}
+
+
+def test_variants_keep_their_own_lines_and_a_source_file_has_uses_without_an_import(reported):
+    project = reported(PLATFORMS)
+    callees = told(project, "poll_all", "callees")
+    assert "`poll_all` aix.c:2" in callees
+    assert callees.endswith("`tick` timer.c:2, at line 3")
+    assert "Also defined or declared at" in told(project, "poll_all", "definition")
+    assert "has 2 uses in 2 files" in told(project, "timer.c", "callers")
+
+
+def test_anonymous_classes_implement_and_what_is_not_followed_is_said(reported):
+    project = reported({"A.java": """
+        interface Filter { boolean check(); }
+        class Filters {
+          static Filter ALL = new Filter() { public boolean check() { return true; } };
+          private Object writeReplace() { return make(); }
+          Object make() { return null; }
+        }
+    """})  # fmt: skip
+    text = told(project, "Filter", "implementations")
+    assert "- An anonymous class in `Filters.ALL` A.java:4" in text
+    assert "Lambdas are not counted." in text
+    assert "A library or the language may still call it." in told(project, "writeReplace", "callers")
+    assert "may still call it" not in told(project, "make", "callers")
