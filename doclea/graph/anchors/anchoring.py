@@ -8,11 +8,10 @@ from doclea.errors import DocleaError
 from doclea.files.roles import Role
 from doclea.graph.anchors.fingerprint import are_alike, declarations, fingerprint, is_comparable, was_renamed
 from doclea.graph.code.graph import CodeGraph, Node
-from doclea.graph.code.model import TYPE_KINDS
 from doclea.graph.code.relations import Lines
 from doclea.graph.code.relations.lookup import name_parts
 from doclea.graph.code.relations.mentions import Mentions
-from doclea.graph.code.relations.subjects import parts_of, place, some, subjects_of, unknown_symbol
+from doclea.graph.code.relations.subjects import Subject, place, some, subjects_of, unknown_symbol
 from doclea.memory.record import Anchor, Record
 from doclea.text.markdown import one_line
 
@@ -23,7 +22,8 @@ _MAX_TEXT_CHARACTERS = 50_000
 _MAX_MOVE_CANDIDATES = 20
 _MAX_RENAME_CANDIDATES = 500
 _CANDIDATES_SHOWN = 6
-_MAX_PARTS = 8
+# What is spread over more files than this is a namespace.
+_MAX_BODIES = 8
 
 
 @dataclass(frozen=True)
@@ -39,17 +39,18 @@ def anchors_for(
 ) -> tuple[Anchor, ...]:
     """The named symbols, and those that the text leaves no doubt about. Related files settle an ambiguous name."""
     files = {path for name in related_files for path in graph.paths_ending(name)}
-    nodes = [_named(graph, symbol, files) for symbol in symbols]
+    nodes = [node for symbol in symbols for node in _bodies(_named(graph, symbol, files), files)]
     mentioned = Mentions(graph).symbols(text[:_MAX_TEXT_CHARACTERS], files | {node.path for node in nodes})
-    symbols_meant = (subject.main for subject in mentioned if subject.main.is_symbol)
-    nodes += [node for node in symbols_meant if node.path in files or not _is_a_tests_value(node)][:_MAX_FROM_TEXT]
-    return _anchors(graph, lines, (part for node in nodes for part in _with_parts(graph, node)))
+    meant = [each for each in mentioned if each.main.is_symbol]
+    meant = [each for each in meant if each.main.path in files or not _is_a_tests_value(each.main)][:_MAX_FROM_TEXT]
+    return _anchors(graph, lines, [*nodes, *(node for subject in meant for node in _bodies(subject, files))])
 
 
-def _with_parts(graph: CodeGraph, node: Node) -> list[Node]:
-    """A type that is spread over files gets an anchor in each, unless they are so many that it is a namespace."""
-    parts = parts_of(graph, node) if node.kind in TYPE_KINDS else []
-    return parts if 0 < len(parts) <= _MAX_PARTS else [node]
+def _bodies(subject: Subject, files: set[str]) -> list[Node]:
+    """One for each file of a partial class, or of a function with a variant for each platform."""
+    bodies = {node.path: node for node in reversed(subject.nodes) if not node.symbol.is_stub}
+    chosen = [node for node in bodies.values() if node.path in files] or list(bodies.values())
+    return chosen[::-1] if 0 < len(chosen) <= _MAX_BODIES else [subject.main]
 
 
 def _is_a_tests_value(node: Node) -> bool:
@@ -103,21 +104,21 @@ def _leads_to(graph: CodeGraph, lines: Lines, anchor: Anchor, node: Node) -> boo
     return now is not None and (graph.node(now).path, graph.node(now).label) == (node.path, node.label)
 
 
-def _named(graph: CodeGraph, symbol: str, files: set[str]) -> Node:
+def _named(graph: CodeGraph, symbol: str, files: set[str]) -> Subject:
     subjects = subjects_of(graph, symbol)[0]
     if not subjects:
         raise unknown_symbol(graph, symbol)
-    nodes = [subject.main for subject in subjects]
-    nodes = [node for node in nodes if node.path in files] or nodes
-    if len(nodes) > 1:
+    subjects = [subject for subject in subjects if subject.main.path in files] or subjects
+    if len(subjects) > 1:
+        nodes = (subject.main for subject in subjects)
         names = [f"{one_line(node.label)} ({place(node.path, node.symbol.name_line)})" for node in nodes]
         raise DocleaError(
             f"'{one_line(symbol, 80)}' is ambiguous: {some(names, _CANDIDATES_SHOWN)}. "
             "Give a qualified name or a path:line."
         )
-    if not nodes[0].is_symbol:
+    if not subjects[0].main.is_symbol:
         raise DocleaError(f"'{one_line(symbol, 80)}' is in no symbol. Name a symbol, or put the file in relatedFiles.")
-    return nodes[0]
+    return subjects[0]
 
 
 def _anchors(graph: CodeGraph, lines: Lines, nodes: Iterable[Node]) -> tuple[Anchor, ...]:

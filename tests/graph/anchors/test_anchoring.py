@@ -128,3 +128,11 @@ def test_a_partial_class_is_watched_in_all_its_files(scanned):
             "changed",
             "fresh",
         ]
+
+
+def test_each_platforms_variant_is_watched_unless_one_is_chosen(scanned):
+    files = {"poll.h": "int poll_all(void);", "aix.c": "int poll_all(void) { return 1; }"}
+    project = scanned(files | {"linux.c": "int poll_all(void) { return 2; }"})
+    assert [anchor.path for anchor in anchors_for(*project, ["poll_all"], "", [])] == ["aix.c", "linux.c"]
+    assert [anchor.path for anchor in anchors_for(*project, ["poll_all"], "", ["linux.c"])] == ["linux.c"]
+    assert [anchor.path for anchor in anchors_for(*project, ["linux.c:1"], "", [])] == ["linux.c"]
