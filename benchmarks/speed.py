@@ -16,6 +16,8 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
+import psutil
+
 from benchmarks.wire import DOCLEA, Server, questions_about, run, seconds
 
 EMPTY_SERVER = "from mcp.server import MCPServer; MCPServer('empty').run()"
@@ -84,14 +86,14 @@ def report_medians(measure: str, values: Mapping[str, Sequence[float]]) -> None:
         report(name, measure, statistics.median(taken))
 
 
-def report_questions(label: str, servers: Mapping[Tool, Server], questions: Sequence[str]) -> None:
+def report_questions(servers: Mapping[Tool, Server], questions: Sequence[str]) -> None:
     times: dict[str, list[float]] = defaultdict(list)
     for start in range(0, len(questions), TURN):
         for tool, server in servers.items():
             times[tool.name] += [1000 * seconds(tool.ask, server, each) for each in questions[start : start + TURN]]
     for name, taken in times.items():
-        report(name, f"{label}, median ms", statistics.median(taken[WARM_UP:]))
-        report(name, f"{label}, p95 ms", statistics.quantiles(taken[WARM_UP:], n=20)[-1])
+        report(name, "new question, median ms", statistics.median(taken[WARM_UP:]))
+        report(name, "new question, p95 ms", statistics.quantiles(taken[WARM_UP:], n=20)[-1])
 
 
 def measure_indexing(chosen: Sequence[Tool], folder: Path, rounds: int) -> None:
@@ -100,6 +102,22 @@ def measure_indexing(chosen: Sequence[Tool], folder: Path, rounds: int) -> None:
         shutil.rmtree(tool.index_folder, ignore_errors=True)
         times[tool.name].append(seconds(run, tool.index, folder, tool.variables))
     report_medians("index from nothing, s", times)
+
+
+def measure_filling(doclea: Tool, folder: Path, cache: Path, questions: Sequence[str]) -> None:
+    """A server with no vectors takes turns with one that has them all, and is suspended during that one's turns."""
+    times: dict[str, list[float]] = defaultdict(list)
+    with Server(doclea.serve, folder, doclea.variables) as full:
+        ask_doclea(full, "ready")
+        with Server(doclea.serve, folder, {"DOCLEA_CACHE_DIR": str(cache)}) as filling:
+            process = psutil.Process(filling.process.pid)
+            for turn in (questions[start : start + TURN] for start in range(0, len(questions), TURN)):
+                times["while vectors fill in"] += [1000 * seconds(ask_doclea, filling, each) for each in turn]
+                process.suspend()
+                times["in turn, with all vectors"] += [1000 * seconds(ask_doclea, full, each) for each in turn]
+                process.resume()
+    for label, taken in times.items():
+        report("doclea", f"new question {label}, median ms", statistics.median(taken[WARM_UP:]))
 
 
 def measure_starts(chosen: Sequence[Tool], folder: Path, question: str) -> None:
@@ -119,7 +137,7 @@ def measure_starts(chosen: Sequence[Tool], folder: Path, question: str) -> None:
 def measure_serving(chosen: Sequence[Tool], folder: Path, questions: Sequence[str]) -> None:
     with ExitStack() as running:
         servers = {tool: running.enter_context(Server(tool.serve, folder, tool.variables)) for tool in chosen}
-        report_questions("new question", servers, questions)
+        report_questions(servers, questions)
         for tool, server in servers.items():
             report(tool.name, "warm server, MB", server.megabytes())
             if tool.name == "doclea":
@@ -173,12 +191,12 @@ def main() -> None:
     measure_indexing(chosen, folder, options.rounds)
     run(doclea.index, folder, doclea.variables)
     questions = questions_about(folder, str(doclea.index_folder), WARM_UP + QUESTIONS)
-    with Server(doclea.serve, folder, doclea.variables) as server:
-        report_questions("new question while vectors fill in", {doclea: server}, questions)
+    without_vectors = shutil.copytree(doclea.index_folder, options.work / "without-vectors")
     if options.vectors:
-        shutil.rmtree(doclea.index_folder / "vectors")
+        shutil.rmtree(doclea.index_folder / "vectors", ignore_errors=True)
         shutil.copytree(options.vectors / "vectors", doclea.index_folder / "vectors")
     run([*DOCLEA, "scan"], folder, doclea.variables)
+    measure_filling(doclea, folder, without_vectors, questions)
     measure_starts(chosen, folder, questions[0])
     # semble is at its best in its first seconds, so it gets all its questions in one go.
     measure_serving([tool for tool in chosen if tool.name == "semble"], folder, questions)
