@@ -4,7 +4,8 @@ import os
 import secrets
 import time
 from collections.abc import Mapping
-from operator import attrgetter, eq
+from itertools import compress
+from operator import attrgetter, eq, ne
 
 Stamp = tuple[int, int, int, int]
 """Size, mtime, ctime and inode. Equal stamps mean equal content; unequal ones mean "read it and see"."""
@@ -42,3 +43,12 @@ def are_unchanged(stamps: Mapping[str, Stamp | None]) -> bool:
         return all(map(eq, map(_parts, map(os.lstat, stamps)), stamps.values()))
     except OSError:
         return False
+
+
+def changed_stamps(stamps: Mapping[str, Stamp | None]) -> dict[str, Stamp | None]:
+    """The new stamps of the paths that may have changed. While none is gone, it is as quick as `are_unchanged`."""
+    try:
+        paths = list(compress(stamps, map(ne, map(_parts, map(os.lstat, stamps)), stamps.values())))
+    except OSError:
+        paths = list(stamps)
+    return {path: stamp_of(path) for path in paths}

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from doclea.embeddings.embedder import text_key
 from doclea.files.reading import UnreadableError, read_text
 from doclea.files.roles import holds_private_key, is_prose
-from doclea.files.stamps import Stamp, are_unchanged, stamp_of
+from doclea.files.stamps import Stamp, changed_stamps, stamp_of
 from doclea.files.tree import FileTree, Listing
 from doclea.files.writing import is_unfinished
 from doclea.memory.documents import parse_document
@@ -108,11 +108,14 @@ class MemoryShelf(_FileShelf):
         if self.is_redirected():
             self.problems, self._folders = {self.shown: "symbolic link"}, {}
             return self._unless_same({})
+        # Files come first. By then the stamp of a folder that was just written to has settled, and needs one listing.
+        changed = changed_stamps(self._by_path)
         if self.has_other_files():
             self._list()
-        elif are_unchanged(self._by_path):
+        elif not changed:
             return self._stamps
-        self._by_path = {path: stamp_of(path) for path in self._files.values()}
+        known = self._by_path | changed
+        self._by_path = {path: known.get(path) or stamp_of(path) for path in self._files.values()}
         return self._unless_same({key: stamp for key, path in self._files.items() if (stamp := self._by_path[path])})
 
     def _list(self) -> None:
