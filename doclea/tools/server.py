@@ -4,6 +4,7 @@ This uses the SDK's low-level server, since its high-level one passes over unkno
 """
 
 import ctypes
+import itertools
 import logging
 import os
 import signal
@@ -39,7 +40,10 @@ _CALLS_AT_ONCE = 40
 _TOO_LONG = "The call is over the limit of 8 MB. Send less at a time."
 # A call this slow has loaded or rebuilt something, and left large temporary arrays behind.
 _SLOW_CALL_SECONDS = 0.3
+# Quick calls leave less, but it adds up.
+_CALLS_BETWEEN_TRIMS = 50
 
+_calls = itertools.count(1)
 _log = logging.getLogger(__name__)
 
 
@@ -70,7 +74,7 @@ def call_tool(projects: Projects, name: str, given: dict[str, Any]) -> types.Cal
         _log.exception("%s failed", name)
         advice = "Try again; if it goes on, run `doclea doctor` or `doclea scan --rebuild`."
         blocks, is_error = [f"{name} failed ({type(error).__name__}: {str(error)[:300]}). {advice}"], True
-    if time.monotonic() - started > _SLOW_CALL_SECONDS:
+    if time.monotonic() - started > _SLOW_CALL_SECONDS or next(_calls) % _CALLS_BETWEEN_TRIMS == 0:
         _thread(_return_freed_memory)
     content: list[types.ContentBlock] = [
         types.TextContent(type="text", text=block.encode("utf-8", "replace").decode()) for block in blocks

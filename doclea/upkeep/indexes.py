@@ -41,6 +41,7 @@ _QUIET_SECONDS = 3.0
 _SMALL_PROJECT, _MOMENT_SECONDS = 2000, 0.05
 # A file that was written a moment ago has no settled stamp, and one that keeps changing never gets one.
 _SCAN_PASSES = 3
+_SCANS_BETWEEN_FULL_COLLECTIONS = 50
 _CLOSING_SECONDS = 10.0
 
 
@@ -174,7 +175,7 @@ class Indexes:
                 if self._closed.is_set():
                     return
             # A scan's resolver is a web of cycles, and a server looks for those so seldom that they would pile up.
-            gc.collect(1)
+            gc.collect(2 if gc.get_count()[2] >= _SCANS_BETWEEN_FULL_COLLECTIONS else 1)
 
     def _update_library(self) -> None:
         self.library.refresh(self.tree.poll())
