@@ -20,21 +20,11 @@ from doclea.memory.indexer import Indexer
 from doclea.memory.keeper import Keeper
 from doclea.memory.memory_file import title_from
 from doclea.memory.personal import PersonalShelf
-from doclea.memory.record import (
-    DEFAULT_IMPORTANCE,
-    MEMORIES,
-    Anchor,
-    Hit,
-    MemoryWeights,
-    Record,
-    RecordFilter,
-    Scope,
-    Stored,
-)
+from doclea.memory.record import MEMORIES, Anchor, Hit, MemoryWeights, Record, RecordFilter, Scope, Stored
 from doclea.memory.search import record_test, search, similar_memories
 from doclea.memory.shelves import DocumentShelf, FolderShelf, MemoryShelf, Shelf
 from doclea.memory.tables import Tables
-from doclea.memory.writer import Writer
+from doclea.memory.writer import DEFAULT_FIELDS, Writer
 from doclea.settings import Settings
 
 _EVERYTHING = RecordFilter()
@@ -208,16 +198,11 @@ class Library:
 
 def _added_to(twin: Record, fields: dict[str, Any]) -> dict[str, Any]:
     """Storing a text again adds to its memory. It takes nothing away, least of all a file from the team."""
-    unchosen = {
-        "title": title_from(twin.content),
-        "type": "note",
-        "importance": DEFAULT_IMPORTANCE,
-        "scope": "personal",
-    }
+    unchosen = DEFAULT_FIELDS | {"title": title_from(twin.content), "scope": "personal"}
     merged = {
         name: tuple(dict.fromkeys(getattr(twin, name) + value)) if isinstance(value, tuple) else value
         for name, value in fields.items()
-        if name not in unchosen or getattr(twin, name) == unchosen[name]
+        if isinstance(value, tuple) or name not in unchosen or getattr(twin, name) == unchosen[name]
     }
     if "anchors" in fields:
         renewed = {anchor.symbol for anchor in fields["anchors"]}

@@ -29,7 +29,7 @@ ABANDONED_SECONDS = 5.0
 _LOCK_SECONDS = 30.0
 # Another thread may take a file out of the catalog to read it again.
 _READING_TRIES = 3
-_DEFAULTS: dict[str, Any] = {"type": "note", "tags": (), "importance": DEFAULT_IMPORTANCE, "related_files": ()}
+DEFAULT_FIELDS: dict[str, Any] = {"type": "note", "tags": (), "importance": DEFAULT_IMPORTANCE, "related_files": ()}
 _LEFT_OUT_WHEN_EMPTY = ("anchors", "supersedes", "supersededBy")
 
 
@@ -153,7 +153,7 @@ class Writer:
         if old is None:
             matter, content = FrontMatter(), content or ""
             title = fields.get("title") or title_from(content)
-            base = _DEFAULTS | {"id": new_id(title), "title": title, "created": now}
+            base = DEFAULT_FIELDS | {"id": new_id(title), "title": title, "created": now}
             base["updated"] = fields.get("created", now)
         else:
             matter, body = self.read(old)

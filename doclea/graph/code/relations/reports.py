@@ -26,7 +26,7 @@ _FURTHER_SHARE = 0.4
 _RELATED = 50
 _NAMES_IN_A_LINE = 3
 _PASSED_ON = " An import of a name that it only passes on counts for the file that defines the name."
-_OPERATOR = re.compile(
+_CALLED_IMPLICITLY = re.compile(
     r"\W+|operator\b.+|__[a-z]+__|__(call|get|set|invoke|toString|destruct|clone|isset|unset|(un)?serialize|sleep|wakeup)"
 )
 
@@ -248,7 +248,11 @@ class Reporter:
     def _by_name(self, subject: Subject, is_called: bool) -> tuple[str, Listing]:
         """A sentence and a list. For what has callers, a search by name would add little but noise."""
         main, heading = subject.main, "Possible uses, by name alone"
-        if main.kind in CALLABLE_KINDS and main.kind != "constructor" and _OPERATOR.fullmatch(main.symbol.name):
+        if (
+            main.kind in CALLABLE_KINDS
+            and main.kind != "constructor"
+            and _CALLED_IMPLICITLY.fullmatch(main.symbol.name)
+        ):
             return " The language calls it without naming it, which is not followed.", Listing(heading, 0, iter(()))
         if not main.is_symbol and self.graph.outgoing(main.index, ["imports"]):
             return _PASSED_ON * (not neighbours.other_uses(self.graph, subject)), Listing(heading, 0, iter(()))
