@@ -33,6 +33,11 @@ def stamp_of(path: str | os.PathLike[str]) -> Stamp | None:
     return status.st_size, _within_64_bits(status.st_mtime_ns), _within_64_bits(status.st_ctime_ns), inode
 
 
+def let_stamps_settle() -> None:
+    """Wait until whatever has been written so far gets a stamp that lasts, unless file times are whole seconds."""
+    time.sleep(1.25 * _TICK_NS / 1e9)
+
+
 def _within_64_bits(nanoseconds: int) -> int:
     return nanoseconds if -(2**63) <= nanoseconds < 2**63 else nanoseconds % 2**63
 

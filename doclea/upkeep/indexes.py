@@ -12,6 +12,7 @@ from doclea.context.view import View, pending_note
 from doclea.embeddings.cross_encoder import CrossEncoder
 from doclea.embeddings.embedder import Embedder
 from doclea.errors import DocleaError
+from doclea.files.stamps import let_stamps_settle
 from doclea.files.tree import FileTree, Listing
 from doclea.graph.anchors import AnchorIndex
 from doclea.graph.code.graph import CodeGraph
@@ -111,7 +112,8 @@ class Indexes:
             vector.add_done_callback(lambda done: self._vectors.code.prepare(done.result()))
 
     def scan(self, vectors: bool, rebuild: bool) -> None:
-        """Bring everything up to date, however long it takes."""
+        """Bring everything up to date, however long it takes. It leaves nothing for the next start to read again."""
+        let_stamps_settle()
         if rebuild:
             self.library.rebuild()
             self._communities.discard()
@@ -166,7 +168,8 @@ class Indexes:
         for attempt in range(_SCAN_PASSES):
             if not (rebuild and attempt == 0) and not self.code.pending(self.code.snapshot(), self.tree.poll()):
                 break
-            time.sleep(0.025 * attempt)
+            if attempt:
+                let_stamps_settle()
             for step in self.code.update(rebuild and attempt == 0):
                 self._progress(*step)
                 if meanwhile:

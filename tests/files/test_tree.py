@@ -1,6 +1,5 @@
 import os
 import random
-import time
 
 import pytest
 
@@ -8,6 +7,7 @@ from doclea import DocleaError
 from doclea.files.filters import path_filter
 from doclea.files.ignoring import Ignored
 from doclea.files.roles import Role, reason_to_skip_path, role_of
+from doclea.files.stamps import let_stamps_settle
 from doclea.files.tree import FileTree
 from tests.conftest import Repo
 
@@ -74,13 +74,13 @@ def test_a_repository_within_has_its_own_excludes_and_tracked_files(tmp_path):
 
 def test_an_ignore_file_that_is_edited_during_a_listing_holds_in_the_next(repo, monkeypatch):
     repo.write({".gitignore": "a.py\n", "a.py": "x", "b.py": "x"})
-    time.sleep(0.03)
+    let_stamps_settle()
     tree, with_file = FileTree(repo.root), Ignored.with_file
 
     def read_and_edit(*arguments):
         rules = with_file(*arguments)
         (repo.root / ".gitignore").write_bytes(b"b.py\n")
-        time.sleep(0.03)
+        let_stamps_settle()
         return rules
 
     with monkeypatch.context() as patch:

@@ -1,5 +1,6 @@
 import subprocess
-import time
+
+from doclea.files.stamps import let_stamps_settle
 
 WHY = "Cache the parser\n\nBuilding it took a second on every request.\n\nSigned-off-by: A <a@example.invalid>"
 
@@ -41,7 +42,7 @@ def test_a_subfolder_gets_its_own_commits_and_paths(repo, open_library):
 
 def test_git_is_not_run_while_the_head_stays(repo, library, monkeypatch):
     repo.commit(WHY)
-    time.sleep(0.03)  # A file that was written within the clock's last tick counts as changed.
+    let_stamps_settle()  # A file that was written within the clock's last tick counts as changed.
     library.sync()
     monkeypatch.setattr(subprocess, "run", None)
     assert titles(library) == {"Cache the parser"}

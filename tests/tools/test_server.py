@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-import time
 from contextlib import closing
 
 import anyio
@@ -9,6 +8,7 @@ import psutil
 import pytest
 
 from doclea.budget.tokens import count_tokens
+from doclea.files.stamps import let_stamps_settle
 from doclea.tools.catalog import INSTRUCTIONS
 from doclea.tools.projects import Projects
 from doclea.tools.server import call_tool, listed_tools
@@ -125,7 +125,7 @@ def test_an_edit_behind_a_linked_user_settings_file_applies_to_the_next_call(sho
     with closing(Projects([shop.root])) as projects:
         for budget in (300, 400):
             dotfile.write_bytes(f"token_budget = {budget}".encode())
-            time.sleep(0.03)
+            let_stamps_settle()
             assert projects.get(None).context("sign").metadata.token_budget == budget
 
 

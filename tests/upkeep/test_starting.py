@@ -7,6 +7,8 @@ import threading
 import pytest
 
 from doclea import DocleaError, Project
+from doclea.files import stamps
+from doclea.memory import shelves
 from doclea.upkeep import communities, indexes
 from tests.shop import DECISION
 
@@ -37,6 +39,20 @@ def test_the_tables_are_read_by_a_worker_and_nothing_depends_on_it(shop, fate):
     printed = subprocess.run([sys.executable, "-c", AHEAD, shop.root, fate], capture_output=True, check=True)
     assert printed.stdout.decode().strip() == f"{[DECISION['title']]} {fate != 'whole'}"
     assert printed.stderr == b""
+
+
+def test_a_scan_right_after_a_write_leaves_nothing_to_read_again(shop, monkeypatch):
+    monkeypatch.setattr(stamps, "_TICK_NS", 500_000_000)
+    with Project.open(shop.root) as project:
+        project.scan()
+        project.store(**DECISION)
+        shop.write({"NOTES.md": "# Notes\n\nVans leave at nine.\n"})
+        project.scan()
+    read = []
+    monkeypatch.setattr(shelves, "read_text", lambda path: read.append(path) or "")
+    with Project.open(shop.root) as project:
+        assert [memory.title for memory in project.search()] == [DECISION["title"]]
+    assert read == []
 
 
 @pytest.mark.parametrize("background", [False, True])

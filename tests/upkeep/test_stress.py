@@ -15,6 +15,7 @@ from benchmarks.stress import growth_in
 from benchmarks.wire import Client, ToolError
 from benchmarks.workload import User
 from doclea import DocleaError, Project
+from doclea.files.stamps import let_stamps_settle
 from doclea.files.tree import FileTree
 from doclea.graph.code.index import CodeIndex
 from doclea.memory import writer
@@ -56,7 +57,7 @@ def test_many_calls_leave_no_more_open_and_nothing_at_work(shop, tmp_path):
 
 
 def test_an_edit_that_does_not_show_is_noticed(project, monkeypatch):
-    time.sleep(0.03)  # Files written within the clock's last tick would stay pending, which excuses an answer.
+    let_stamps_settle()  # Files written within the clock's last tick would stay pending, which excuses an answer.
     listing = FileTree(project.root).poll()
     monkeypatch.setattr(FileTree, "poll", lambda _: listing)
     with pytest.raises(Violation, match="but the answer was"):
