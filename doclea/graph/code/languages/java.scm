@@ -71,3 +71,4 @@
 
 (method_reference) @reference
 (class_literal (type_identifier) @reference)
+[(marker_annotation name: (identifier) @reference) (annotation name: (identifier) @reference)]

@@ -25,6 +25,8 @@
 (index_signature type: (_) @type (#set! name "[]") (#set! hidden)) @definition.field
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @variable
 (property_signature name: (_) @name type: (_)? @type (#set! hidden)) @variable
+(interface_body (property_signature name: (_) @name type: (_)? @type) @definition.field)
+(type_alias_declaration value: (object_type (property_signature name: (_) @name type: (_)? @type) @definition.field))
 (property_signature name: (_) @name type: (type_annotation (function_type) @value)) @definition.field
 
 ; Bindings

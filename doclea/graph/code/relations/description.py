@@ -8,6 +8,7 @@ from doclea.graph.code import Relation
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.model import TYPE_KINDS
 from doclea.graph.code.relations import neighbours
+from doclea.graph.code.relations.occurrences import known_as
 from doclea.graph.code.relations.reports import Listing, Report, Reporter
 from doclea.graph.code.relations.subjects import Subject, located, place, some, subjects_of, unknown_symbol
 from doclea.text.markdown import code_span, counted, fenced, one_line
@@ -24,14 +25,19 @@ _DOCSTRING_LINES = 2
 
 def describe(reporter: Reporter, symbol: str, relation: Relation, depth: int | None, budget: int, count: Count) -> str:
     """Without a `depth`, callers and callees are the direct ones, and implementations and impact go all the way."""
-    subjects, namesakes = subjects_of(reporter.graph, symbol)
+    graph = reporter.graph
+    subjects, namesakes = subjects_of(graph, symbol)
+    renamed = {} if subjects else known_as(graph, reporter.postings, symbol)
+    subjects += [Subject((graph.node(index),)) for index in renamed]
     if not subjects:
-        raise unknown_symbol(reporter.graph, symbol)
+        raise unknown_symbol(graph, symbol)
     if len(subjects) > 1:
         return _fitted(_candidates(symbol, subjects + namesakes), "", budget, count)
     subject = subjects[0]
     places = [place(other.main.path, other.main.symbol.name_line) for other in namesakes]
     note = f"Others of this name, not meant here: {some(places, _NAMESAKES)}." if places else ""
+    if renamed:
+        note = f"{code_span(one_line(symbol, 60))} is another name for it, as at {renamed[subject.main.index]}."
     if relation == "definition":
         return _definition(reporter, subject, note, budget, count)
     report = {

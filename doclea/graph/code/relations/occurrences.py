@@ -1,10 +1,10 @@
-"""Where a symbol's name is written with no edge to say what it means there.
+"""Names as they are written: where a symbol's has no edge to say what it means, and what another name stands for.
 
 The graph follows calls. Without this, a constant, a property or a method that is passed by name would look unused.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -13,8 +13,9 @@ from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.languages import language_of, rules_of
 from doclea.graph.code.model import CALLABLE_KINDS
 from doclea.graph.code.postings import Postings
+from doclea.graph.code.relations.lookup import name_parts
 from doclea.graph.code.relations.neighbours import Use
-from doclea.graph.code.relations.subjects import family
+from doclea.graph.code.relations.subjects import family, place
 from doclea.graph.code.store.units import FILE
 from doclea.text.terms import terms
 
@@ -26,10 +27,8 @@ def occurrences(graph: CodeGraph, lines: Lines, postings: Postings, node: Node) 
     """Those in its own file first, and whether every file that may hold one was read."""
     if not node.is_symbol or node.kind == "constructor" or node.language is None:
         return [], True
-    own, name = int(graph.file_of[node.index]), node.symbol.name
-    words = terms(name)
-    # A name such as `of` has no terms, so any file may hold it.
-    holders = np.unique(graph.file_of[postings.lookup(words[-1])[0]]).tolist() if words else range(len(graph.files))
+    own, name, written = int(graph.file_of[node.index]), node.symbol.name, _as_written(node)
+    holders = _files_that_may_hold(graph, postings, written)
     files = [at for at in holders if family(language_of(graph.files[at].path)) == family(node.language)]
     files.sort(key=lambda at: (at != own, graph.files[at].role))
 
@@ -43,12 +42,37 @@ def occurrences(graph: CodeGraph, lines: Lines, postings: Postings, node: Node) 
         is_in_scope = (rules.implicit_self and path == node.path) if is_member else path not in defining
         pattern = _pattern(node, is_in_scope)
         for number, line in enumerate(lines(path) or (), 1):
-            if name.rstrip("=") in line and pattern.search(line) and not _COMMENT.match(line):
+            if written in line and pattern.search(line) and not _COMMENT.match(line):
                 source = graph.at_line(path, number)
                 if source is not None and (path, number) not in explained:
                     sites.setdefault(source, []).append(number)
     uses = [Use(source, node.index, "references", tuple(found)) for source, found in sites.items()]
     return uses, len(files) <= _MAX_FILES
+
+
+def known_as(graph: CodeGraph, postings: Postings, text: str) -> dict[int, str]:
+    """The symbols that code reaches under a name that is not their own, each with a place where it does."""
+    *owners, name = name_parts(text.strip("` ")[:200])
+    found: dict[int, str] = {}
+    for path in (graph.files[at].path for at in _files_that_may_hold(graph, postings, name)[:_MAX_FILES]):
+        for target, line in ((link.other, link.line) for _, called, link in graph.named_edges(path) if called == name):
+            node = graph.node(target)
+            if node.is_symbol and node.symbol.name != name and owners[-1:] in ([], node.label.split(".")[-2:-1]):
+                found.setdefault(target, place(path, line))
+    return found
+
+
+def _files_that_may_hold(graph: CodeGraph, postings: Postings, name: str) -> Sequence[int]:
+    """A name such as `of` has no terms, so any file may hold it."""
+    words = terms(name)
+    return np.unique(graph.file_of[postings.lookup(words[-1])[0]]).tolist() if words else range(len(graph.files))
+
+
+def _as_written(node: Node) -> str:
+    """What every use holds: C# lets an attribute drop its suffix, and Ruby a setter stand apart from its sign."""
+    name = node.symbol.name
+    is_attribute = node.language == "csharp" and node.kind == "class"
+    return (name.removesuffix("Attribute") if is_attribute else name.rstrip("=")) or name
 
 
 def _explained(graph: CodeGraph, name: str, namesakes: list[Node]) -> Iterator[tuple[str, int]]:
@@ -66,6 +90,8 @@ def _pattern(node: Node, is_in_scope: bool) -> re.Pattern[str]:
     name, before = node.symbol.name, r"(?<![\w$])" if is_in_scope else r"(?<=[.>:@])"
     if re.fullmatch(r"\w+=", name):  # A setter in Ruby.
         return re.compile(rf"(?<=\.){name[:-1]} *(\|\||[-+])?=(?![=~>])")
+    if (short := _as_written(node)) != name and node.language == "csharp":
+        return re.compile(rf"\[([^\]]{{0,200}}[,:.] ?)?{short} *[(,\]]|\b{name}\b")
     # A call would have an edge or be open, and in Ruby a mark makes another name.
     not_after = r"\w$" + "(" * (node.kind in CALLABLE_KINDS) + "?!" * (node.language == "ruby")
     return re.compile(f"{before}{re.escape(name)}(?![{not_after}])")

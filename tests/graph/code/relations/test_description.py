@@ -208,7 +208,7 @@ def test_a_method_from_a_trait_implements_the_interface_of_its_user(reported):
 
 def test_an_unlisted_property_is_not_swapped_for_a_type_and_a_barrel_says_where_its_uses_went(reported):
     project = reported({
-        "store.ts": "export interface Dispatch { (a: number): void }\nexport interface Store { dispatch: Dispatch }",
+        "store.ts": "export type Dispatch = () => void\nexport class Store { constructor(public dispatch) {} }",
         "index.ts": "export { Store } from './store'",
         "use.ts": "import { Store } from './index'",
     })  # fmt: skip
@@ -248,3 +248,39 @@ def test_anonymous_classes_implement_and_what_is_not_followed_is_said(reported):
     assert "Lambdas are not counted." in text
     assert "A library or the language may still call it." in told(project, "writeReplace", "callers")
     assert "may still call it" not in told(project, "make", "callers")
+
+
+def test_the_properties_of_a_named_type_are_symbols(reported):
+    project = reported({"a.ts": """
+        interface Options { delay: number, nested: { deep: string } }
+        type Props = { label: string }
+        function wait(options: Options, inline: { loose: string }) { return options.delay }
+    """})  # fmt: skip
+    assert "- Possibly `wait` a.ts:4" in told(project, "Options.delay", "callers")
+    assert "field a.ts:3-3" in told(project, "label", "definition")
+    for name in ("deep", "loose"):
+        with pytest.raises(DocleaError, match="No symbol"):
+            told(project, name, "definition")
+
+
+def test_a_symbol_is_found_under_another_name_that_the_code_gives_it(reported):
+    project = reported({
+        "res.js": "var res = {};\nres.set = res.header = function () {};\nres.send = function () { this.header() };",
+        "text.py": "def slugify(text): ...",
+        "page.py": "from text import slugify as slug\n\ndef title():\n    return slug('a')",
+    })  # fmt: skip
+    text = told(project, "res.header", "callers")
+    assert "`res.set` res.js:2 has 1 caller" in text
+    assert text.endswith("`res.header` is another name for it, as at res.js:3.")
+    assert "def slugify" in told(project, "slug", "definition")
+    with pytest.raises(DocleaError, match="No symbol"):
+        told(project, "req.header", "callers")
+
+
+def test_annotations_and_attributes_have_uses(reported):
+    project = reported({
+        "Keep.java": "@interface Keep {}\nclass Job {\n  @Keep void run() {}\n}",
+        "Audit.cs": "class AuditAttribute {}\nclass Till {\n  [Obsolete, Audit] void Pay() {}\n  int Audit;\n}",
+    })  # fmt: skip
+    assert "## Other uses\n- `Job.run` Keep.java:3" in told(project, "Keep", "callers")
+    assert re.findall(r"- Possibly `([\w.]+)`", told(project, "AuditAttribute", "callers")) == ["Till.Pay"]
