@@ -1,9 +1,10 @@
 """Finding the decisions in a file that holds a whole log of them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from doclea.memory.decision_markup import link_definitions
 from doclea.memory.decisions import FILED, NOT_A_RECORD, Decision, parts_of, read_decision
 from doclea.memory.sections import Section
 
@@ -25,11 +26,12 @@ def log_entries(path: str, sections: Sequence[Section]) -> list[LogEntry]:
     if NOT_A_RECORD.search(lowered):
         return []
     is_named = bool(FILED.search(lowered) or _LOG_NAME.search(lowered))
+    definitions = link_definitions(sections)
     for level in sorted({section.level for section in sections} - {0}):
         entries = [
             LogEntry(places, decision)
             for places in _headed_at(level, sections)
-            if (decision := _decision_in(sections[places.start : places.stop], is_named))
+            if (decision := _decision_in(sections[places.start : places.stop], is_named, definitions))
         ]
         if len(entries) > 1:
             return [] if _are_options(entries, sections) else entries
@@ -43,14 +45,14 @@ def _headed_at(level: int, sections: Sequence[Section]) -> Iterator[range]:
             yield range(start, stop)
 
 
-def _decision_in(sections: Sequence[Section], is_named: bool) -> Decision | None:
+def _decision_in(sections: Sequence[Section], is_named: bool, definitions: Mapping[str, str]) -> Decision | None:
     """Its status or its parts must be its own, since a heading such as a year may only group decisions."""
     first, *under = sections
     is_filed = is_named or any(map(_LOG_HEADING.match, first.headings))
     parts = parts_of([section for section in under if section.level <= under[0].level])
     if not (is_filed or parts["decision"]) or parts_of([first]):
         return None
-    decision = read_decision(sections if parts else [first], {}, is_filed)
+    decision = read_decision(sections if parts else [first], {}, is_filed, definitions)
     return decision if decision and (decision.status or parts["decision"]) else None
 
 

@@ -1,25 +1,18 @@
 """Recognising a decision record, its status, and what it says of other records."""
 
-import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
+from doclea.memory.decision_markup import asserted, link_definitions, tables_as_fields
+from doclea.memory.decision_status import HEDGE, NOTHING, PARTLY, chosen, current_status
+from doclea.memory.decision_status import status_named as status_named
 from doclea.memory.front_matter import canonical, split_front_matter
 from doclea.memory.record import Status
 from doclea.memory.sections import Section
 
-_STATUS_WORDS: dict[Status, str] = {
-    "superseded": r"super[sc]e+ded|overridden|overriden|replaced|obsoleted",
-    "amended": r"amended",
-    "rejected": r"rejected|declined|withdrawn|abandoned|refused|not (?:accepted|adopted|approved)",
-    "deprecated": r"deprecated|obsolete|retired|reverted",
-    "proposed": r"proposed|proposal|draft|pending|under (?:review|discussion)|in review|deferred|wip",
-    "accepted": r"accepted|adopted|approved|decided|agreed|active|final|(?<!not )(?<!not-)implemented",
-}
-_STATUS = re.compile("|".join(rf"\b(?P<{name}>{words})\b" for name, words in _STATUS_WORDS.items()), re.I)
 _RELATION = re.compile(
     r"""\b(?:
         (?P<superseded_by>(?:super[sc]e+ded|overridd?en|replaced|obsoleted|deprecated)
@@ -31,16 +24,19 @@ _RELATION = re.compile(
     )(?![a-z])""",
     re.I | re.X,
 )
-_PARTLY = re.compile(r"\b(?:partial(?:ly)?|partly|in part|parts? of)\b", re.I)
-_HEDGE = re.compile(r"(?:\b(?:not|never|may|might|could|would|if|unless|will|nor|neither)|n't)\b", re.I)
 _ABOUT_ITSELF = re.compile(r"[\W_]*+(?:$|(?:(?:note|update|status)\W+)?(?:this|it|the present)\b|part)", re.I)
 _REFERENCE = re.compile(
     r"\[(?P<label>[^\[\]]{0,200})\]\(<?(?P<link>[^()<>]{1,300})>?\)"
-    r"|(?<![\w./%-])(?P<file>[\w./%-]{1,300}\.(?:md|markdown|rst|adoc|txt))\b"
-    r"|(?:\b(?:adr|decision|record)s?[ _#-]{0,2}|\b(?:d|dr|dec)-|#|(?:^|,|\band)[\s:*_\[\"'`]{0,6})"
+    r"|(?<![\w./%-])(?P<file>https?://[^\s<>()]{1,300}\b|[\w./%-]{1,300}\.(?:md|markdown|rst|adoc|txt))\b"
+    r"|(?:(?P<kind>\b(?:adr|decision|record)s?[ _#-]{0,2}|\b(?:d|dr|dec)-)|#"
+    r"|(?:^|,(?!\d{3}\b)|\band)[\s:*_\[\"'`]{0,6})"
     r"(?P<number>\d{1,5})\b(?![.-]\d)",
     re.I,
 )
+# A number that counts something goes on: "3 cron jobs", "3-node", "50%", "3,000".
+_COUNTS = re.compile(r"[*_`]{0,2}(?: (?!and\b|(?:on|since) \d)\w|-\w| ?%|\+|,\d{3})", re.I)
+_LIST_END = re.compile(rf"\.\s|^[\W_]*+{NOTHING}|^[ *_:|]*+[-–—]++[ |]*+\n|\n[ \t>*_|+-]*+\w[\w *-]{{0,30}}[:|]", re.I)
+_FENCED = re.compile(r"^ {0,3}```.*?(?:^ {0,3}```|\Z)", re.M | re.S)
 _FIELD = re.compile(r"^[ \t>*_|:-]{0,8}(status|date)[ *_]{0,4}[:|][ \t*_]{0,6}(\S.*)", re.I | re.M)
 _PARTS = re.compile(
     r"(?:\d[\d.]* )?(?:the )?(?:(?P<status>status)|(?P<consequences>consequences|considered options)"
@@ -57,21 +53,11 @@ _MAX_LINKS = 50
 
 @dataclass(frozen=True)
 class Decision:
-    """Links are as written: a path from the record's folder, or `#16` for a number. `succession` resolves them."""
+    """Links are as written: a path from the record's folder, a URL, or `#16` for a number. See `succession`."""
 
     status: Status | None
     date: str
     links: dict[str, tuple[str, ...]]
-
-
-def status_named(text: str) -> Status | None:
-    """The first status on a line; "Proposed, then accepted" and "Accepted, later deprecated" mean the later one."""
-    found = [
-        name for match in _STATUS.finditer(re.sub("~~[^~]*~~|_", " ", text)) for name in _STATUS_WORDS if match[name]
-    ]
-    if len(found) > 1 and re.search(r"\b(then|later|now)\b|->|→", text):
-        return found[-1]
-    return found[0] if found else None
 
 
 def number_in(title: str) -> str | None:
@@ -87,7 +73,7 @@ def recognise_decision(text: str, path: str, sections: Sequence[Section]) -> Dec
     if NOT_A_RECORD.search(lowered) or not (parts_of(sections)["decision"] or is_filed or _NUMBERED.search(lowered)):
         return None
     matter = {canonical(key): value for key, value in split_front_matter(text)[0].values().items()}
-    return read_decision(sections, matter, is_filed)
+    return read_decision(sections, matter, is_filed, link_definitions(sections))
 
 
 def parts_of(sections: Sequence[Section]) -> Counter[str]:
@@ -101,39 +87,44 @@ def _headed(sections: Sequence[Section]) -> list[tuple[re.Match[str], Section]]:
     return [(match, each) for each in sections if each.headings and (match := _PARTS.fullmatch(each.headings[-1]))]
 
 
-def read_decision(sections: Sequence[Section], matter: Mapping[str, object], is_filed: bool) -> Decision | None:
+def read_decision(
+    sections: Sequence[Section], matter: Mapping[str, object], is_filed: bool, definitions: Mapping[str, str]
+) -> Decision | None:
     """None if the sections have too few of a record's parts, or those of several."""
-    headed, parts = _headed(sections), parts_of(sections)
+    parts = parts_of(sections)
     if max(parts["status"], parts["context"]) > 1 and parts["decision"] > 1:
         return None
-    opening = "\n".join(section.text for section in sections[:3])[:2000].replace("\xa0", " ")
+    sections = list(_plain(sections, definitions))
+    opening = "\n".join(section.text for section in sections[:3])[:2000]
     fields = {**{match[1].lower(): match[2] for match in reversed(list(_FIELD.finditer(opening)))}, **matter}
-    under_status = (f"{match['rest'] or ''}\n{section.text}" for match, section in headed if match["status"])
+    under_status = (f"{match['rest'] or ''}\n{each.text}" for match, each in _headed(sections) if match["status"])
     status_text = "\n".join([str(fields.get("status", "")), *under_status]).strip()
     if len(parts.keys() | ({"status"} if status_text else set())) < (1 if is_filed else 2):
         return None
 
+    status_text = "\n".join(map(chosen, status_text.split("\n")))
     declared = (f"{key} {_joined(value)}" for key, value in matter.items() if _RELATION.fullmatch(key))
-    stated, body = "\n\n".join([status_text, *declared]), "\n\n".join(section.text for section in sections)
+    stated = "\n\n".join([status_text, *declared])
+    body = "\n\n".join(_FENCED.sub("", section.text) for section in sections)
     links: dict[str, list[str]] = {}
     for relation, reference in (*_links(stated, is_status=True), *_links(body, is_status=False)):
         links.setdefault(relation, []).append(reference)
     date = re.search(r"\d{4}-\d\d-\d\d", str(fields.get("date", "")))
     unique = {relation: tuple(dict.fromkeys(found))[:_MAX_LINKS] for relation, found in links.items()}
-    return Decision(_status(status_text), date[0] if date else "", unique)
+    return Decision(current_status(status_text), date[0] if date else "", unique)
+
+
+def _plain(sections: Sequence[Section], definitions: Mapping[str, str]) -> Iterator[Section]:
+    """From the context on, a table is about something other than the record."""
+    is_head = True
+    for section in sections:
+        text, part = asserted(section.text, definitions), parts_of([section])
+        is_head = is_head and part.keys() <= {"status"}
+        yield replace(section, text=tables_as_fields(text) if is_head or part["status"] else text)
 
 
 def _joined(value: object) -> str:
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-
-
-def _status(text: str) -> Status | None:
-    """Of several lines that each open with a status, as in a history, the last holds."""
-    lines = [line.lstrip(" \t>*_-|.:0123456789") for line in text.split("\n")]
-    opening = [line for line in lines if _STATUS.match(line)]
-    line = opening[-1] if opening else lines[0]
-    status = status_named(line)
-    return "amended" if status == "superseded" and _PARTLY.search(line) else status
 
 
 def _links(text: str, is_status: bool) -> Iterator[tuple[str, str]]:
@@ -143,11 +134,11 @@ def _links(text: str, is_status: bool) -> Iterator[tuple[str, str]]:
         for at, phrase in enumerate(phrases[: 2 * _MAX_LINKS]):
             relation = phrase.lastgroup or "other"
             before = re.split(r"[.!?] |\n", paragraph[max(0, phrase.start() - 200) : phrase.start()])[-1]
-            if relation == "other" or _HEDGE.search(before[-30:]) or not (is_status or _ABOUT_ITSELF.match(before)):
+            if relation == "other" or HEDGE.search(before[-30:]) or not (is_status or _ABOUT_ITSELF.match(before)):
                 continue
             stop = phrases[at + 1].start() if at + 1 < len(phrases) else len(paragraph)
             after = paragraph[phrase.end() : min(stop, phrase.end() + 1000)]
-            if _PARTLY.search(before[-20:] + after[:20]):
+            if PARTLY.search(before[-20:] + after[:20]):
                 relation = {"supersedes": "amends", "superseded_by": "amended_by"}.get(relation, relation)
             yield from ((relation, reference) for reference in _references(after, is_status))
 
@@ -162,14 +153,21 @@ def _references(text: str, bare_numbers: bool) -> Iterator[str]:
     end = 0
     for match in _REFERENCE.finditer(text):
         gap = text[end : match.start()]
-        if len(re.findall(r"\w+", gap)) > (2 if end else 4) or re.search(r"\.\s", gap):
+        if len(re.findall(r"\w+", gap)) > (2 if end else 4) or _LIST_END.search(gap):
             return
         end = match.end()
         target, _, anchor = unquote(match["link"] or match["file"] or "").partition("#")
         target = target.partition(' "')[0].strip().replace("\\_", "_").replace("\\", "/")
         if target:
-            yield posixpath.basename(target.rstrip("/")) if "://" in target else target
+            yield target.rstrip("/")
         elif number := number_in(match["label"] or "") or number_in(anchor):
             yield number
-        elif match["number"] and (bare_numbers or match[0][0].isalpha() or match["number"].startswith("0")):
+        elif match["number"] and (match["kind"] or _is_record_number(match, gap, bare_numbers)):
             yield f"#{int(match['number'])}"
+
+
+def _is_record_number(match: re.Match[str], gap: str, bare_numbers: bool) -> bool:
+    """Without "ADR" before it, a number may be a count, or that of something else, as in "PR #12"."""
+    if re.search(r"[^\W_] ?$", gap.removesuffix("and ")) and match[0].startswith("#"):
+        return False
+    return match["number"].startswith("0") or (bare_numbers and not _COUNTS.match(match.string, match.end()))

@@ -9,7 +9,8 @@ from graphlib import TopologicalSorter
 
 from doclea.memory.record import MEMORIES, Record
 
-_NUMBER = re.compile(r"(?:[a-z]+[_ -]?)?(\d{1,8})(?!\d)", re.I)
+# A date, as in 2024-06-01 or 20240601, is not a record's number.
+_NUMBER = re.compile(r"(?:[a-z]+[_ -]?)?(?!(?:19|20)\d\d[_.-]\d)0{0,3}(\d{1,5})(?!\d)", re.I)
 Links = set[tuple[str, str]]
 """Pairs of ids: the older record, then the newer."""
 
@@ -37,12 +38,15 @@ class Succession:
     def __init__(self, claimants: Iterable[Record], written: Mapping[str, Record]) -> None:
         self._written = written
         self._claimants = list(claimants)
-        decisions = filter(is_decision_record, self._claimants)
+        decisions = list(filter(is_decision_record, self._claimants))
         self._by_path = {record.path: record for record in decisions if not is_log_entry(record)}
         self._by_name: dict[str, list[Record]] = defaultdict(list)
         for path, record in self._by_path.items():
             for name in _names(path):
                 self._by_name[name].append(record)
+        self._by_file_name: dict[str, list[Record]] = defaultdict(list)
+        for record in decisions:
+            self._by_file_name[_file_name(link_name(record))].append(record)
         self.replaced = self._links("supersedes", "superseded_by")
         self.amended = self._links("amends", "amended_by") - self.replaced
         self.current = _current_successors(by_older(self.replaced))
@@ -87,13 +91,16 @@ class Succession:
     def _resolve(self, source: Record, reference: str, relation: str) -> Record | None:
         if source.collection == MEMORIES:
             named = self._written.get(reference) or self._written.get(reference.removesuffix(".md"))
-            return named or self._by_path.get(reference)
+            moved = self._by_file_name.get(_file_name(reference), [])
+            return named or self._by_path.get(reference) or (moved[0] if len(moved) == 1 else None)
         if is_log_entry(source) and (entry := self._written.get(reference)):
             return entry
         folder = posixpath.dirname(source.path)
-        if exact := self._by_path.get(posixpath.normpath(posixpath.join(folder, reference))):
+        path = posixpath.normpath(posixpath.join(folder, reference))
+        if exact := self._by_path.get(path):
             return exact
-        for name in _names(reference):
+        is_outside = "://" in reference or path.startswith("../")
+        for name in _worded_names(reference) if is_outside else _names(reference):
             known = [each for each in self._by_name.get(name, ()) if each.collection == source.collection]
             near = [each for each in known if posixpath.dirname(each.path) == folder]
             if rivals := [each for each in near or known if each.id != source.id]:
@@ -130,6 +137,16 @@ def _names(reference: str) -> list[str]:
     name = posixpath.splitext(posixpath.basename(reference))[0].lower()
     number = _NUMBER.match(name.lstrip("#"))
     return [name, f"#{int(number[1])}"] if number else [name]
+
+
+def _worded_names(reference: str) -> list[str]:
+    """Other projects use the same numbers, so a link that leaves this one needs a name that is more than a number."""
+    return [name for name in _names(reference)[:1] if not _NUMBER.fullmatch(name)]
+
+
+def _file_name(link: str) -> str:
+    """With its heading, for an entry of a log."""
+    return re.split("[:/]", link)[-1]
 
 
 def _likeliest(source: Record, rivals: list[Record], relation: str) -> Record | None:
