@@ -2,13 +2,14 @@
 
 import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from msgspec.structs import replace
 
+from doclea.arguments import as_text
 from doclea.budget.tokens import count_tokens
 from doclea.context import pipeline
 from doclea.context.answer import Answer
@@ -209,9 +210,12 @@ class Project:
         """Each memory's content and all its front matter."""
         return self._indexes.library.export()
 
-    def import_memories(self, json_lines: str) -> int:
-        """Store every line's memory or, if one line is bad, none. Returns how many."""
-        return self._indexes.library.import_lines(json_lines)
+    def import_memories(self, memories: str | Iterable[str | Mapping[str, Any]]) -> int:
+        """Store an export, as dictionaries or as JSON Lines: all of it or, if one is bad, none. Returns how many."""
+        if not isinstance(memories, Iterable):
+            raise DocleaError("Give import_memories the text of JSON Lines, an open file or dictionaries.")
+        lines = [memories] if isinstance(memories, str | Mapping) else memories
+        return self._indexes.library.import_lines("\n".join(as_text(line).removesuffix("\n") for line in lines))
 
     def export_graph(self, format: Literal["jsonl", "graphml"] = "jsonl", *, guesses: bool = False) -> Iterator[str]:
         """The code graph, in pieces of text to be written one after another."""
@@ -231,6 +235,11 @@ class Project:
 def internals(project: Project) -> tuple[View, Settings]:
     """For Doclea's own front ends that look inside the pipeline. Not part of the public interface."""
     return project._indexes.current(), project._settings
+
+
+def memory_problems(project: Project) -> dict[str, str]:
+    """What could not be read in the memories' files, by path. As private as `internals`."""
+    return project._indexes.library.memory_problems
 
 
 def settings_of(project: Project) -> Settings:

@@ -2,7 +2,7 @@
 
 import json as json_format
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
@@ -22,6 +22,9 @@ from doclea.cli.console import (
 from doclea.cli.filters import Collections, Importance, Tags, Type
 from doclea.results import Memory, StoredMemory
 from doclea.text.markdown import counted, one_line
+
+if TYPE_CHECKING:
+    from doclea.project import Project
 
 app = typer.Typer(no_args_is_help=True, help="Store, find and move memories.", rich_markup_mode=None)
 
@@ -140,6 +143,7 @@ def export(project: ProjectOption = None, json: AlreadyJson = False) -> None:
     with opened(project) as opened_project:
         for memory in opened_project.export_memories():
             print(json_format.dumps(memory))
+        _warn_of_problems(opened_project)
 
 
 @app.command()
@@ -156,6 +160,13 @@ def confirm(id: _Id, project: ProjectOption = None, json: JsonOption = False) ->
     with opened(project) as opened_project:
         stored = opened_project.store(id=id, confirm=True)
     _show_stored(stored, json)
+
+
+def _warn_of_problems(project: "Project") -> None:
+    from doclea.project import memory_problems
+
+    for path, problem in memory_problems(project).items():
+        warn(f"Not exported in full: {path}: {one_line(problem, 300)}")
 
 
 def _show_stored(stored: StoredMemory, json: bool) -> None:

@@ -3,6 +3,7 @@
 import codecs
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
@@ -58,6 +59,18 @@ def decode(data: bytes) -> str:
         return text
     # A stray carriage return ends no line for git or grep, unless the file has no other kind.
     return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
+
+
+def encoded_like(old: bytes, text: str) -> bytes:
+    """New text for a file, with its line ends. Bytes that were only guessed to be Windows-1252 stay what they were."""
+    if old.count(b"\r\n") == old.count(b"\n") > 0:
+        text = text.replace("\n", "\r\n")
+    with suppress(UnicodeError, UnreadableError):
+        if not old.isascii() and decode(old).encode("cp1252") == old.replace(b"\r\n", b"\n"):
+            legacy = text.encode("cp1252")
+            if decode(legacy) == text.replace("\r\n", "\n"):
+                return legacy
+    return text.encode()
 
 
 def _unmarked_utf16(data: bytes) -> str | None:

@@ -13,7 +13,7 @@ from doclea.memory.writer import Draft, Writer
 
 # Between objects: blanks, commas, comments, and the code fence that a chat puts around its answer.
 _GAP = re.compile(r"(?:[\s,\ufeff]++|(?://|#|```).*+)*+")
-_PLAIN_KEY = re.compile(r"[^\W\d][\w .-]{0,60}(?<! )")
+_PLAIN_KEY = re.compile(r"[^\W\d][\w .-]{0,60}(?<! )|\w[\w./()-]{0,60}")
 _ALWAYS = ("id", "title", "type", "tags", "importance", "related_files", "created", "updated")
 
 
@@ -27,14 +27,12 @@ def exported(record: Record, matter: FrontMatter) -> dict[str, Any]:
     return {"format": FORMAT, **written_fields(fields), **others, "content": record.content}
 
 
-def drafts_from_lines(text: str, writer: Writer, known: Mapping[str, Record]) -> tuple[list[Draft], int]:
-    """The files to write, and how many memories the text holds. An id that is in use updates that memory."""
+def drafts_from_lines(text: str, writer: Writer, known: Mapping[str, Record]) -> list[Draft]:
+    """The files to write. An id that is in use updates that memory."""
     drafts = []
     lines_of_ids: dict[str, int] = {}
     contents = set()
-    count = 0
     for line, values in _objects(text):
-        count += 1
         try:
             content, fields, extra = _memory_in(values)
             if (memory_id := fields.get("id")) is None:
@@ -51,7 +49,7 @@ def drafts_from_lines(text: str, writer: Writer, known: Mapping[str, Record]) ->
             raise DocleaError(f"Nothing was imported. Line {line}: {error}") from error
         except RecursionError as error:
             raise DocleaError(f"Nothing was imported. Line {line} is nested too deeply; flatten it.") from error
-    return drafts, count
+    return drafts
 
 
 def _memory_in(values: Any) -> tuple[str, dict[str, Any], dict[str, Any]]:

@@ -16,7 +16,12 @@ _Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 _OPENING = re.compile(r"\s*-{3,}[ \t\xa0]*\n")
 _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)[ \t\xa0]*(?:\n|\Z)", re.M)
-_KEY = re.compile(r"""["']?([^\W\d][\w .-]{0,60}+)["']?[ \t\xa0]*[:：=](.*)""", re.S)
+_KEY = re.compile(
+    r"""["']?([^\W\d][\w .-]{0,60}+|\w[\w./()-]{0,60}+(?=["']?:\s))["']?[ \t\xa0]*[:：=](.*)""",
+    re.S,
+)
+# Such as `$schema`. It is not read, but it is no part of the key above it.
+_OTHER_KEY = re.compile(r"[^\s#-][^\s:]{0,200}+:(?!\S)")
 _COMMENT = re.compile(r"^#.*\n", re.M)
 _SIMPLY_QUOTED = re.compile(r"'([^'\n]*)'")
 _NOTHING = {"", "~", "null", "Null", "NULL"}
@@ -36,6 +41,9 @@ class FrontMatter:
     blocks: tuple[tuple[str, str], ...] = ()
     """Each canonical key with its lines as written. What stands above the first has an empty key."""
 
+    def has(self, key: str) -> bool:
+        return any(canonical(written) == key and value != "" for written, value in self.values().items())
+
     def values(self) -> dict[str, Any]:
         """Strings, lists and tables, by key as written. Nothing is guessed to be a number, a date or a truth."""
         matches = (_KEY.match(text) for key, text in self.blocks if key)
@@ -54,12 +62,12 @@ class FrontMatter:
     def with_values(self, changes: Mapping[str, Any]) -> "FrontMatter":
         """Each key is replaced where it stands, added at the end, or removed if its value is None.
 
-        Lines of comment stay, since those below a key are mostly about the next.
+        Comments stay: one after the value, and the lines below it, which are mostly about the next key.
         """
         fresh = {canonical(key): "" if value is None else _dump(key, value) for key, value in changes.items()}
         unplaced = dict(fresh)
         blocks = [
-            (key, unplaced.pop(key, "") + "".join(_COMMENT.findall(text)) if key in fresh else text)
+            (key, _with_comments(unplaced.pop(key, ""), text, key) if key in fresh else text)
             for key, text in self.blocks
         ]
         return FrontMatter(tuple(block for block in (*blocks, *unplaced.items()) if block[1]))
@@ -86,10 +94,20 @@ def parse_keys(written: str) -> FrontMatter:
     blocks: list[tuple[str, list[str]]] = []
     for line in (textwrap.dedent(written) if written[:1] in " \t" else written).removesuffix("\n").split("\n"):
         match = _KEY.match(line)
-        if match or not blocks:
+        if match or not blocks or _OTHER_KEY.match(line):
             blocks.append((canonical(match[1]) if match else "", []))
         blocks[-1][1].append(line + "\n")
     return FrontMatter(tuple((key, "".join(lines)) for key, lines in blocks if written))
+
+
+def _with_comments(new: str, old: str, key: str) -> str:
+    line = old.partition("\n")[0]
+    before, mark, comment = line.partition(" # ")
+    whole, short = _KEY.match(line), _KEY.match(before)
+    is_comment = mark and whole and short and _value(whole[2], key) == _value(short[2], key)
+    if is_comment and new.count("\n") == 1 and key != "title":
+        new = f"{new.rstrip()}{before[len(before.rstrip()) :]}{mark}{comment}\n"
+    return new + "".join(_COMMENT.findall(old))
 
 
 def _value(written: str, key: str) -> Any:

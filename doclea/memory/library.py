@@ -21,10 +21,11 @@ from doclea.memory.keeper import Keeper
 from doclea.memory.memory_file import title_from
 from doclea.memory.personal import PersonalShelf
 from doclea.memory.record import MEMORIES, Anchor, Hit, MemoryWeights, Record, RecordFilter, Scope, Stored
+from doclea.memory.relinking import Links, handed_on, without_circles
 from doclea.memory.search import record_test, search, similar_memories
 from doclea.memory.shelves import DocumentShelf, FolderShelf, MemoryShelf, Shelf
 from doclea.memory.tables import Tables
-from doclea.memory.writer import DEFAULT_FIELDS, Writer
+from doclea.memory.writer import DEFAULT_FIELDS, Draft, Writer
 from doclea.settings import Settings
 
 _EVERYTHING = RecordFilter()
@@ -35,7 +36,7 @@ class Library:
     """Safe to share between threads, and to open in several processes at once."""
 
     def __init__(self, root: Path, index_dir: Path, settings: Settings, embedder: Embedder) -> None:
-        personal = PersonalShelf(root, settings.data_dir)
+        self._personal = personal = PersonalShelf(root, settings.data_dir)
         self._memories: dict[Scope, MemoryShelf] = {
             "project": MemoryShelf("project", root / ".doclea" / "memories"),
             "personal": personal,
@@ -79,6 +80,17 @@ class Library:
         with self._catalog.lock:
             found = dict(self._catalog.problems.values())
         return found | {path: reason for shelf in self._shelves for path, reason in shelf.problems.items()}
+
+    @property
+    def memory_problems(self) -> dict[str, str]:
+        """Those of the `problems` that are in a memory's file."""
+        with self._catalog.lock:
+            return dict(problem for key, problem in self._catalog.problems.items() if key.startswith(f"{MEMORIES}:"))
+
+    def lasting_key(self) -> str:
+        """A folder name for the project's data, which follows its clone as personal memories do."""
+        self._personal.before_writing()
+        return self._personal.key
 
     def vector_counts(self) -> tuple[int, int]:
         """How many passages have a vector, and how many there are."""
@@ -158,12 +170,15 @@ class Library:
                 )
             if old is None and content and (old := self._writer.twin(content)):
                 fields = _added_to(old, fields)
+            drafts = []
+            if old and "supersedes" in fields:
+                drafts = self._relinked(without_circles(self.records(), old.id, fields["supersedes"]))
             if old and content in (None, old.content) and replace(old, **fields) == old:
                 memory_id = old.id
             else:
-                draft = self._writer.draft(old, content, fields, {})
-                self._writer.write([draft])
-                memory_id = draft.id
+                drafts.insert(0, self._writer.draft(old, content, fields, {}))
+                memory_id = drafts[0].id
+            self._writer.write(drafts)
             with self._writer.holding(memory_id) as record:
                 stored = Stored(record, similar_memories(self._catalog, record), created=old is None)
         self._keeper.save_if_overdue()
@@ -171,7 +186,11 @@ class Library:
 
     def delete(self, id: str) -> None:
         with self._writer.turn():
-            self._writer.remove(self._writer.file_of(self._writer.memory(id)))
+            memory = self._writer.memory(id)
+            self._writer.write(self._relinked(handed_on(self.records(), memory)), deleted=memory)
+
+    def _relinked(self, links: Links) -> list[Draft]:
+        return [self._writer.draft(self.get(id), None, {"supersedes": names}, {}) for id, names in links.items()]
 
     def export(self) -> Iterator[dict[str, Any]]:
         """Every memory that can be read, oldest first, with its content and all its front matter."""
@@ -181,12 +200,12 @@ class Library:
             yield exported(record, self._writer.read(record)[0])
 
     def import_lines(self, text: str) -> int:
-        """Store every memory of a JSON Lines text or, if a line is bad, none."""
+        """Store every memory of a JSON Lines text or, if a line is bad, none. Says how many were not stored already."""
         with self._writer.turn():
-            drafts, count = drafts_from_lines(text, self._writer, self.records())
+            drafts = drafts_from_lines(text, self._writer, self.records())
             self._writer.write(drafts)
         self._keeper.save_if_overdue()
-        return count
+        return len(drafts)
 
     def rebuild(self) -> None:
         """Throw the index away. The next `refresh` reads every file again."""
@@ -204,10 +223,9 @@ def _added_to(twin: Record, fields: dict[str, Any]) -> dict[str, Any]:
         for name, value in fields.items()
         if isinstance(value, tuple) or name not in unchosen or getattr(twin, name) == unchosen[name]
     }
-    if "anchors" in fields:
-        renewed = {anchor.symbol for anchor in fields["anchors"]}
-        anchors = (each for each in merged["anchors"] if each in fields["anchors"] or each.symbol not in renewed)
-        merged["anchors"] = tuple(anchors)
+    if "anchors" in fields:  # Saying a thing again is no proof that it still holds.
+        anchored = {anchor.symbol for anchor in twin.anchors}
+        merged["anchors"] = twin.anchors + tuple(each for each in fields["anchors"] if each.symbol not in anchored)
     if "supersedes" in fields:
         merged["supersedes"] = tuple(name for name in merged["supersedes"] if name != twin.id)
     return merged

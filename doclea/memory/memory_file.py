@@ -8,11 +8,14 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from doclea.files.git import git_or_nothing
 from doclea.files.reading import UnreadableError
 from doclea.memory.fields import clean_content, newer_format, read_fields, timestamp
 from doclea.memory.front_matter import FrontMatter, parse_keys, split_front_matter
 from doclea.memory.record import Record, Scope
 from doclea.text.sentences import sentence_spans
+
+CONFLICTED = "it has merge-conflict markers; resolve the conflict"
 
 _MAX_TITLE = 80
 _MAX_SLUG = 48
@@ -47,7 +50,7 @@ def title_from(content: str) -> str:
 
 
 def has_conflict_markers(text: str) -> bool:
-    """Markers in a code fence are somebody's example."""
+    """Markers in a code fence are somebody's example, unless git says that the file is unmerged."""
     if "<<<<<<<" not in text:
         return False
     fenced = opened = False
@@ -61,18 +64,22 @@ def has_conflict_markers(text: str) -> bool:
 
 def split_memory(text: str) -> tuple[FrontMatter, str]:
     if has_conflict_markers(text):
-        raise UnreadableError("it has merge-conflict markers; resolve the conflict")
+        raise UnreadableError(CONFLICTED)
     matter, start = split_front_matter(text)
     if not start and re.match(r"\s*---[ \t]*\n\w+:", text):
         raise UnreadableError("its front matter never ends; add a line of --- after it")
     if not start and (bare := _BARE_KEYS.match(text)) and text[bare.end() :].strip():
-        matter, start = parse_keys(bare[0]), bare.end()
+        keys = parse_keys(bare[0])
+        # If none of it makes sense as a field, it is a sentence such as "Type: the column must be BIGINT."
+        matter, start = (keys, bare.end()) if read_fields(keys.values())[0] else (matter, start)
     return matter, clean_content(text[start:])
 
 
 def parse_memory(text: str, file: Path, shown_path: str, scope: Scope, modified: float) -> tuple[Record, str]:
     """The memory, and what in its front matter had to be passed over."""
     matter, content = split_memory(text)
+    if "\n<<<<<<<" in text and git_or_nothing(file.parent, "--literal-pathspecs", "ls-files", "-u", "--", file.name):
+        raise UnreadableError(CONFLICTED)
     values = matter.values()
     if newer := newer_format(values):
         raise UnreadableError(f"it is in format {newer}; upgrade Doclea")

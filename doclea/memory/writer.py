@@ -12,7 +12,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from doclea.errors import DocleaError, nearest
-from doclea.files.reading import MAX_FILE_BYTES, UnreadableError, read_text
+from doclea.files.reading import MAX_FILE_BYTES, UnreadableError, encoded_like, read_text
 from doclea.files.writing import delete, write_atomically
 from doclea.memory.catalog import Catalog
 from doclea.memory.credentials import credential_in
@@ -158,13 +158,14 @@ class Writer:
         else:
             matter, body = self.read(old)
             content = body or old.content if content is None else content
-            base = {"id": old.id, "created": old.created, "updated": now}
+            base = {"id": old.id, "updated": now} | ({} if matter.has("created") else {"created": old.created})
             if old.title == title_from(old.content):  # Nobody chose that title, so it follows the text.
                 base["title"] = title_from(content)
         values: dict[str, Any] = base | dict(fields)
         scope = values.pop("scope", old.scope if old else "project")
         written = {k: None if k in _LEFT_OUT_WHEN_EMPTY and not v else v for k, v in written_fields(values).items()}
-        text = matter.with_values({"format": FORMAT, **written, **extra}).above(content)
+        version = {} if matter.has("format") else {"format": FORMAT}
+        text = matter.with_values(version | written | dict(extra)).above(content)
         _check(content, text)
 
         shelf = self._shelves[scope]
@@ -178,21 +179,19 @@ class Writer:
             raise DocleaError(f"{file} is in the way of the memory {memory_id!r}. Fix or remove it, or use another id.")
         return Draft(memory_id, file, text, self.file_of(old) if old else None)
 
-    def write(self, drafts: Sequence[Draft]) -> None:
+    def write(self, drafts: Sequence[Draft], deleted: Record | None = None) -> None:
         """All of them or, if one cannot be written, none."""
         texts: dict[Path, str | None] = {draft.file: draft.text for draft in drafts}
         # The old file of a memory that moves goes last, so that a crash leaves two rather than none.
-        self._change(texts | {draft.moved_from: None for draft in drafts if draft.moved_from})
-
-    def remove(self, file: Path) -> None:
-        self._change({file: None})
+        texts |= {draft.moved_from: None for draft in drafts if draft.moved_from}
+        self._change(texts | ({self.file_of(deleted): None} if deleted else {}))
 
     def _change(self, texts: Mapping[Path, str | None]) -> None:
         done: list[tuple[Path, bytes | None]] = []
         try:
             for file, text in texts.items():
                 before = file.read_bytes() if file.exists() else None
-                _put(file, text)
+                _put(file, encoded_like(before, text) if before and text else text)
                 done.append((file, before))
         except BaseException as error:
             # Deleting comes first, since it makes room on a full disk.

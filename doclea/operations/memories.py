@@ -11,6 +11,7 @@ from doclea.errors import DocleaError
 from doclea.graph.anchors import anchors_for, reanchor
 from doclea.graph.code.relations.subjects import some
 from doclea.graph.code.search.question import read_question
+from doclea.memory.fields import clean_content
 from doclea.memory.record import DOCS, MEMORIES, RELEVANCE_FLOOR, Anchor, Hit, Record
 from doclea.operations.paths import in_project, with_plain_globs
 from doclea.requests import SearchRequest, StoreRequest
@@ -20,7 +21,7 @@ from doclea.text.markdown import code_span
 from doclea.text.sentences import cut_text
 
 _EXCERPT_CHARACTERS = 500
-_ANCHORS_NAMED = 5
+_NAMED = 5
 _UNANCHORED = "Indexing is unfinished, so symbols named in the text may lack anchors. Confirm it later to add them."
 
 
@@ -41,8 +42,9 @@ def store(view: View, request: StoreRequest) -> StoredMemory:
         notes += _kept_fields(request, record)
     elif old and anchors is not None and request.symbols is None:
         notes += _dropped_anchors(view, old, record)
-    states = _states(checked(view, Hit(record, 0)))
-    return StoredMemory(record.id, record.path, stored.created, states, similar, " ".join(notes) or None)
+    found = checked(view, Hit(record, 0))
+    notes += _doubts(found) + (_exposed(view, record) if request.supersedes or request.scope else [])
+    return StoredMemory(record.id, record.path, stored.created, _states(found), similar, " ".join(notes) or None)
 
 
 def _kept_fields(request: StoreRequest, twin: Record) -> list[str]:
@@ -51,9 +53,22 @@ def _kept_fields(request: StoreRequest, twin: Record) -> list[str]:
     return [f"This text was stored before, and keeps its {' and '.join(kept)}. Give its id to change it."] * bool(kept)
 
 
+def _doubts(found: Found) -> list[str]:
+    notes = ["It is still stale. If it holds, confirm it."] * found.is_stale
+    if successors := some(found.hit.record.superseded_by, _NAMED):
+        notes.append(f"It is superseded by {successors}. To go back to it, give it that under supersedes.")
+    return notes
+
+
+def _exposed(view: View, record: Record) -> list[str]:
+    older = map(view.library.records().get, record.supersedes if record.scope == "project" else ())
+    names = some([each.id for each in older if each and each.scope == "personal"], _NAMED)
+    return [f"Its file names the personal memory {names}, so that id would go into git."] * bool(names)
+
+
 def _dropped_anchors(view: View, old: Record, new: Record) -> list[str]:
     gone = (state.anchor for state in checked(view, Hit(old, 0)).anchors if state.node is None)
-    names = some([code_span(anchor.symbol) for anchor in gone if anchor not in new.anchors], _ANCHORS_NAMED)
+    names = some([code_span(anchor.symbol) for anchor in gone if anchor not in new.anchors], _NAMED)
     return [f"It is no longer anchored to {names}, which cannot be found. Give symbols to anchor it anew."] * bool(
         names
     )
@@ -61,7 +76,8 @@ def _dropped_anchors(view: View, old: Record, new: Record) -> list[str]:
 
 def _anchors(view: View, request: StoreRequest, old: Record | None) -> Sequence[Anchor] | None:
     """New text, new symbols or a confirmation vouch for the code as it is. A new tag does not."""
-    if request.content is None and request.symbols is None and not request.confirm:
+    is_same_text = request.content is None or (old is not None and clean_content(request.content) == old.content)
+    if is_same_text and request.symbols is None and not request.confirm:
         return None
     kept = old.anchors if old and request.symbols is None else ()
     if view.pending_files and kept:

@@ -9,7 +9,7 @@ from doclea.context.window import MAX_PASSAGES, Window, build_window, window_lim
 from doclea.graph.code.search.question import read_question
 from doclea.memory.record import RELEVANCE_FLOOR
 from doclea.requests import Filters, WindowRequest
-from doclea.settings import Settings, project_key
+from doclea.settings import Settings
 from doclea.text.markdown import counted
 
 # A record's second passage is worth this much of its first, and so on.
@@ -18,9 +18,9 @@ _NEXT_PASSAGE = 0.7
 
 def window_for(view: View, request: WindowRequest, settings: Settings) -> Window:
     limits = window_limits(request.limits)
-    pairs = {key: as_text(value) for key, value in request.memory.items()}
+    pairs = {key: "" if value is None else as_text(value) for key, value in request.memory.items()}
     if request.thread:
-        pairs = remember(settings.data_dir / "threads" / project_key(view.root), request.thread, pairs)
+        pairs = remember(settings.data_dir / "threads" / view.library.lasting_key(), request.thread, pairs)
     return build_window(
         passages=_passages(view, request.query, settings),
         unfinished=_unfinished(view),

@@ -19,9 +19,10 @@ from doclea.graph.code.graph import CodeGraph
 from doclea.graph.code.index import CodeIndex, Snapshot, unread_files
 from doclea.graph.code.search.signals import prepare_search
 from doclea.memory.library import Library
+from doclea.memory.memory_file import CONFLICTED
 from doclea.memory.record import COMMITS, DOCS, MEMORIES
 from doclea.settings import Settings
-from doclea.text.markdown import one_line
+from doclea.text.markdown import counted, one_line
 from doclea.upkeep.chores import Chore
 from doclea.upkeep.communities import Communities
 from doclea.upkeep.location import index_folder, mark_in_use
@@ -264,6 +265,9 @@ class Indexes:
             notes.append("Still indexing: commit messages are pending.")
         elif not self._communities.is_built:
             notes.append("Still indexing: the communities are pending.")
+        if conflicted := [path for path, why in self.library.memory_problems.items() if why == CONFLICTED]:
+            memories = counted(len(conflicted), "memory", "memories")
+            notes.append(f"Left out for a merge conflict: {memories}, as in {one_line(conflicted[0], 200)}.")
         if self.embedder.failure:
             notes.append("The embedding model did not load, so this is from words and graphs only. Run doclea doctor.")
         elif coverage < 1 and not pending:

@@ -124,7 +124,7 @@ def test_export_and_import_keep_everything(library, open_library, tmp_path):
         {"content": "Line\u2028separator.", "Importance": "85%", "scope": "personal"},
         {"content": "Line\u2028separator."},
     ]
-    assert library.import_lines("\ufeff" + "\r\n\n".join(json.dumps(line, ensure_ascii=False) for line in lines)) == 4
+    assert library.import_lines("\ufeff" + "\r\n\n".join(json.dumps(line, ensure_ascii=False) for line in lines)) == 3
     exported = list(library.export())
     assert len(exported) == 3 and exported[0].items() >= lines[0].items()
     assert library.get("../A").status == "superseded"
