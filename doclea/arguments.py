@@ -5,6 +5,7 @@ import types
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
+from pathlib import PurePath
 from typing import Annotated, Any, Self, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -13,6 +14,7 @@ from pydantic.alias_generators import to_camel
 from doclea.errors import DocleaError, nearest
 
 MAX_CALL_BYTES = 8 * 1024 * 1024
+_ALIKE = 0.7
 
 
 class Arguments(BaseModel):
@@ -39,22 +41,40 @@ class Arguments(BaseModel):
     def _as_meant(cls, given: object) -> object:
         if isinstance(given, cls):
             return given
-        fields, meant = _fields(cls), {}
+        fields, meant = _fields(cls), dict[str, object]()
         if not isinstance(given, Mapping):
             raise ValueError(f"give an object, with the keys {', '.join(alias for alias, _ in fields.values())}.")
         for key, value in given.items():
             if (field := fields.get(_folded(str(key)))) is None:
-                (near,) = nearest(str(key), (alias for alias, _ in fields.values()))
-                raise ValueError(f"There is no argument {str(key)[:80]!r}; did you mean {near!r}?")
+                raise ValueError(f"There is no argument {str(key)[:80]!r}; {_advice(cls, str(key), given)}")
             if value is not None:
                 alias, container = field
-                meant[alias] = _unwrapped(_encodable(value), container)
+                plain = _unwrapped(_encodable(value), container)
+                if meant.setdefault(alias, plain) is not plain and meant[alias] != plain:
+                    raise ValueError(f"Give {alias} once: it has two values, under two spellings.")
         return meant
 
 
 def as_text(value: object) -> str:
     """Text stays as it is, and anything else is written as JSON."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _advice(model: type[BaseModel], key: str, given: Mapping[Any, Any]) -> str:
+    """The likeliest argument: one a level down, one spelled alike, or a required one that is missing."""
+    taken = {_folded(str(name)) for name in given}
+    fields = {field.alias or name: field for name, field in model.model_fields.items()}
+    free = [alias for alias in fields if _folded(alias) not in taken]
+    nested = [
+        f"{alias}.{inner[0]}"
+        for alias, field in fields.items()
+        if isinstance(field.default, BaseModel) and (inner := _fields(type(field.default)).get(_folded(key)))
+    ]
+    alike = nearest(key, free, cutoff=_ALIKE) or [alias for alias in free if _folded(key) in _folded(alias)]
+    if likely := nested or alike or [alias for alias in free if fields[alias].is_required()]:
+        return f"did you mean {likely[0]!r}?"
+    guess = "".join(f"did you mean {near!r}? If not, " for near in nearest(key, free))
+    return f"{guess}leave it out. The arguments are {', '.join(fields)}."
 
 
 def _folded(name: str) -> str:
@@ -87,7 +107,11 @@ def _unwrapped(value: object, container: type | None) -> object:
         if value.lstrip().startswith(("[", "{")):
             with suppress(ValueError, RecursionError):
                 value = json.loads(value)
-    return [value] if container is list and isinstance(value, str | Mapping) else value
+    if container is list and isinstance(value, str | Mapping | PurePath):
+        value = [value]
+    if container is list and isinstance(value, list | tuple) and any(isinstance(item, PurePath) for item in value):
+        return [item.as_posix() if isinstance(item, PurePath) else item for item in value]
+    return value
 
 
 def _encodable(value: object) -> object:

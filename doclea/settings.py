@@ -168,6 +168,10 @@ def _check(values: dict[str, Any], origin: str) -> None:
     except ValidationError as error:
         problem = error.errors()[0]
         name = ".".join(str(part) for part in problem["loc"])
+        if problem["type"] == "extra_forbidden" and len(problem["loc"]) == 1:
+            raise DocleaError(
+                f"There is no setting {name[:80]!r}; did you mean {nearest(name, _NAMES)[0]!r}?"
+            ) from None
         raise DocleaError(f"Change the setting {name} in {origin}: {problem['msg']}.") from error
 
 

@@ -13,6 +13,11 @@ def user_file(tmp_path, monkeypatch):
     return tmp_path / "user.toml"
 
 
+def test_an_unknown_option_names_the_nearest():
+    with pytest.raises(DocleaError, match="did you mean 'token_budget'"):
+        load_settings(None, {"token_budgt": 200})
+
+
 def test_flags_then_variables_then_the_project_then_the_user(repo, user_file, monkeypatch):
     user_file.write_text("token_budget = 101\ncache_ttl = 1\ncache_entries = 1\nhistory_turns = 1", encoding="utf-8")
     repo.write({".doclea/config.toml": "token_budget = 102\ncache_ttl = 2\ncacheEntries = 2"})

@@ -1,8 +1,10 @@
 """How many documents and web results suit a budget and a question."""
 
+import json
 import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Any, Literal, Self
@@ -42,8 +44,13 @@ class _Options(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, given: object) -> object:
-        if not isinstance(given, Mapping):
+        if isinstance(given, str):
+            with suppress(ValueError, RecursionError):
+                given = json.loads(given)
+        if isinstance(given, cls):
             return given
+        if not isinstance(given, Mapping):
+            raise ValueError("give a JSON object.")
         spelled = [to_camel(name) for name in cls.model_fields]
         for key in given:
             if key not in spelled and key not in cls.model_fields:

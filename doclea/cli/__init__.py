@@ -15,6 +15,7 @@ _FLAGS = {
     "tokenBudget": "--budget",
     "totalTokens": "--total-tokens",
     "relatedFiles": "--related-file",
+    "dynamicLimitOptions": "--dynamic-limit-options",
     "webResults": "--web-results",
     "filters.type": "--type",
     "filters.tags": "--tag",
@@ -24,7 +25,7 @@ _FLAGS = {
     "filters.excludePaths": "--exclude-path",
     "filters.languages": "--language",
 }
-_BAD_ARGUMENT = re.compile(f"Change ({'|'.join(_FLAGS)})(?=:)")
+_BAD_ARGUMENT = re.compile(rf"(?:Change|Make|Pass either .* or) ({'|'.join(_FLAGS)})\b")
 
 
 def main() -> None:
@@ -52,7 +53,7 @@ def main() -> None:
 def _with_flag(message: str) -> str:
     """An error names a tool's argument, and the user typed a flag."""
     named = _BAD_ARGUMENT.match(message)
-    return f"Change {_FLAGS[named[1]]}{message[named.end() :]}" if named else message
+    return message.replace(named[1], _FLAGS[named[1]], 1) if named else message
 
 
 def _flush() -> None:

@@ -114,6 +114,7 @@ def test_a_failure_is_one_message_on_stderr_even_in_the_c_locale(shop):
     failed = run("context", "size", "--budget", "5")
     assert (failed.returncode, failed.stdout) == (1, "")
     assert failed.stderr == "Error: Change --budget: Input should be greater than or equal to 100.\n"
+    assert "Make --total-tokens a whole number" in run("budget", "--total-tokens", "5").stderr
 
 
 @pytest.mark.parametrize("command", [["graph", "export"], ["budget", "--total-tokens", "1000"]])
@@ -136,3 +137,12 @@ def test_exports_take_the_json_flag(doclea):
     doclea("memory", "add", "Wombats dig.")
     assert doclea("memory", "export", "--json")["content"] == "Wombats dig."
     assert CliRunner().invoke(app, ["graph", "export", "--json"]).stdout == doclea("graph", "export").stdout
+
+
+def test_an_export_names_what_it_cannot_carry(doclea, shop):
+    conflict = "<<<<<<< ours\nTen.\n=======\nTwelve.\n>>>>>>> theirs\n"
+    shop.write({".doclea/memories/a.md": conflict, ".doclea/memories/b.md": "---\nimportance: 7\n---\nKept."})
+    exported = doclea("memory", "export")
+    assert json.loads(exported.stdout)["content"] == "Kept."
+    assert "a.md: it has merge-conflict markers" in exported.stderr
+    assert "b.md: importance cannot be '7'" in exported.stderr

@@ -191,3 +191,15 @@ def test_a_document_is_discounted_only_beside_code(scanned):
 
     assert relevance("nightly database copy") == relevance("nightly database copy", include_code_graph=False)
     assert relevance("vat_for cold storage") < relevance("vat_for cold storage", include_code_graph=False)
+
+
+def test_a_graph_answer_outlasts_the_compact_template_and_a_filter_that_hides_its_subject(scanned):
+    assert "has 2 callers in 2 files" in scanned.context("who calls validate_token", template="compact").text
+    answer = scanned.context("who calls validate_token", filters={"paths": ["tests/**"]})
+    assert "has 1 caller in 1 file (1 in tests). The filters hide 1 more." in answer.text
+    assert {each.code.file_path for each in answer.evidence if each.code} == {"tests/test_tokens.py"}
+
+
+def test_a_constructor_is_called_by_what_calls_its_class(shop, project):
+    shop.write({"shop/till.py": "from shop.billing.invoices import Invoice\ndef ring_up():\n    Invoice([], 'de')\n"})
+    assert "Called by: ring_up" in project.context("Invoice.__init__").text

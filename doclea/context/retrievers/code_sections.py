@@ -15,6 +15,7 @@ from doclea.context.excerpts.lists import cut_list
 from doclea.context.excerpts.prose import ProseExcerpt
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS, EdgeKind, Symbol
+from doclea.graph.code.relations.neighbours import constructed
 from doclea.graph.code.store.rows import EDGE_KINDS
 from doclea.graph.code.store.units import FILE
 from doclea.text.markdown import code_span, contained, counted, one_line
@@ -97,13 +98,15 @@ def code_content(
     return Content(excerpt.size, cut, appetite * (0.5 if members else 1.0), _AROUND_A_LINE * bool(focus), most)
 
 
-def answer_content(node: Node, title: str, lines: Sequence[str]) -> Content:
-    """The graph's own answer to a question such as "who calls this?"."""
+def answer_content(lead: str, title: str, lines: Sequence[str]) -> Content:
+    """The graph's own answer to a question such as "who calls this?". With room for one line, that gives the totals."""
     size = sum(len(line) + 1 for line in lines)
 
     def cut(room: int) -> Section:
+        if room <= len(lines[0]):
+            return Section(one_line(title), lead=lines[0], is_cut=len(lines) > 1)
         body, is_cut = cut_list(lines, room)
-        return Section(one_line(title), lead=place(node), body=body, is_cut=is_cut)
+        return Section(one_line(title), lead=lead, body=body, is_cut=is_cut)
 
     return Content(size, cut, least=size)
 
@@ -120,10 +123,13 @@ def _connections(graph: CodeGraph, node: Node) -> list[str]:
     for labels, inward in ((_INCOMING, True), (_OUTGOING, False)):
         others, found = graph.neighbours(node.index, inward)
         linked |= {label: others[_is_among(kinds)[found]].tolist() for label, kinds in labels.items()}
+    made = constructed(graph, node)
+    linked["Called by"] += [link.other for index in made for link in graph.incoming(index)]
     if any(linked[label] for label in _INCOMING if label != "Referenced by"):
         del linked["Referenced by"]
     lists = {label: _names(graph, node, others) if others else "" for label, others in linked.items()}
-    if node.kind in CALLABLE_KINDS and (unbound := graph.open_call_count(node.symbol.name)):
+    name = graph.node(made[0]).symbol.name if made else node.symbol.name
+    if node.kind in CALLABLE_KINDS and (unbound := graph.open_call_count(name)):
         doubt = f"{counted(unbound, 'unresolved call')} of this name"
         lists["Called by"] = f"{lists['Called by']}; also {doubt}" if lists["Called by"] else f"none known; {doubt}"
     return [*(f"{label}: {names}" for label, names in lists.items() if names), *_variants(graph, node)]

@@ -6,7 +6,14 @@ from functools import partial
 from posixpath import splitext
 
 from doclea.context.candidate import Candidate
-from doclea.context.retrievers.code_sections import answer_content, code_content, code_provenance, is_outlined, title_of
+from doclea.context.retrievers.code_sections import (
+    answer_content,
+    code_content,
+    code_provenance,
+    is_outlined,
+    place,
+    title_of,
+)
 from doclea.context.retrievers.leads import Aim, Lead, beside_an_answer, beside_memories
 from doclea.context.view import View
 from doclea.context.weights import Weights
@@ -103,7 +110,7 @@ def _candidates(
     appetites = {} if question.is_report else _appetites(hits)
     for hit in hits:
         node = hit.node
-        is_answer = answer is not None and node.index == answer.subject
+        is_answer = answer is not None and node.index == answer.bearer
         lines = view.lines(node.path) if hit.relevance >= RELEVANCE_FLOOR or view.cross_encoder else []
         if lines is None:
             continue
@@ -114,13 +121,15 @@ def _candidates(
         content = partial(
             code_content, graph, node, lines, pool.importance, focus.get(node.index, ()), inside, appetite, is_asked_for
         )
+        if answer and is_answer:
+            content = partial(answer_content, place(node) * (answer.subject == node.index), answer.title, answer.lines)
         candidate = Candidate(
             id=node.id,
             title=answer.title if answer and is_answer else title_of(node),
             source="kag",
             relevance=hit.relevance,
             provenance=code_provenance(graph, node),
-            content=partial(answer_content, node, answer.title, answer.lines) if answer and is_answer else content,
+            content=content,
             group=node.path,
             terms=hit.terms,
             signals=hit.signals,

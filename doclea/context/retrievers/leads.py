@@ -37,7 +37,7 @@ class Lead:
 def beside_an_answer(ranked: Sequence[CodeHit], answer: GraphAnswer) -> tuple[list[CodeHit], dict[int, Lead]]:
     related = answer.related[:_RELATED_SHOWN]
     leads = {node: Lead(1 - 0.05 * place, "the call graph leads to it") for place, node in enumerate(related)}
-    leads[answer.subject] = Lead(0.9, "the question is about its place in the call graph")
+    leads[answer.bearer] = Lead(0.9, "the question is about its place in the call graph")
     return _faded(ranked, _BESIDE_AN_ANSWER), leads
 
 

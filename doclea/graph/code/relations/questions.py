@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from doclea.graph.code.graph import CodeGraph
@@ -36,6 +36,8 @@ class GraphAnswer:
     """The nodes that answer the question, best first."""
     lines: tuple[str, ...]
     """Markdown, most important first. The first gives the totals, so the rest may be cut from the end."""
+    bearer: int
+    """The node whose section it is: the subject, unless a filter hides that."""
 
 
 def answer_question(reporter: Reporter, query: str) -> GraphAnswer | None:
@@ -43,7 +45,8 @@ def answer_question(reporter: Reporter, query: str) -> GraphAnswer | None:
     for wording in wordings(query):
         subjects = _meant(reporter.graph, wording.subject, wording.rest, reporter.allowed)
         if subjects and (answer := _answer(reporter, wording, subjects)):
-            return answer
+            is_hidden = not reporter.allowed(reporter.graph.node(answer.subject).path)
+            return replace(answer, bearer=answer.related[0]) if is_hidden and answer.related else answer
     return None
 
 
@@ -82,7 +85,8 @@ def _flattened(report: Report, subject: Subject, namesakes: list[Subject]) -> Gr
     if left_out := sum(listing.total for listing in report.listings) - len(shown):
         lines.append(f"- ... and {left_out:,} more")
     related = [index for index in dict.fromkeys(report.related) if index not in subject.indexes]
-    return GraphAnswer(one_line(report.title, 200), subject.main.index, tuple(related[:_MAX_RELATED]), tuple(lines))
+    index = subject.main.index
+    return GraphAnswer(one_line(report.title, 200), index, tuple(related[:_MAX_RELATED]), tuple(lines), bearer=index)
 
 
 def _meant(graph: CodeGraph, phrase: str, rest: str, allowed: Callable[[str], bool]) -> list[Subject]:
