@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from urllib.parse import unquote
 
 _PYTHON = re.compile(r'File "([^"\n]{1,400})", line (\d{1,7})(?:, in ([\w<>.]{1,200}))?')
@@ -16,6 +17,8 @@ _LOCATED = re.compile(
     re.VERBOSE,
 )
 _FUNCTION_BEFORE = re.compile(r"at (?:async |new )?([\w$.<>]{1,300})(?: \[as [\w$]{1,100}\])? ?\(")
+# Go names it on the line above. A closure, such as `run.func1`, has no name of its own.
+_GO_FUNCTION = re.compile(r"\S{1,400}?\.(?!func\d)(\w{1,200})(?:\[\.\.\.\])?\([^()]*\)")
 # A trace in a JSON log or a repr, with its line ends escaped. In `C:\new` no frame follows the `\n`.
 _ESCAPED_FRAME = re.compile(r'\\n(?: |\\t){1,8}(?:at |File \\?")')
 _ESCAPE = re.compile(r'\\([nrt"\\])')
@@ -38,12 +41,12 @@ def stack_frames(text: str) -> list[Frame]:
     innermost_last, innermost_first = [], []
     if _ESCAPED_FRAME.search(text):
         text = _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1]), text)
-    for full_line in text.splitlines():
-        line = full_line[:_MAX_LINE].strip()
+    lines = [line[:_MAX_LINE].strip() for line in text.splitlines()]
+    for above, line in pairwise(["", *lines]):
         if match := _PYTHON.search(line) or _NOTEBOOK.match(line):
             innermost_last.append(_frame(match[1], match[2], match[3]))
         else:
-            function = _FUNCTION_BEFORE.match(line)
+            function = _FUNCTION_BEFORE.match(line) or (_GO_FUNCTION.fullmatch(above) if ".go:" in line else None)
             innermost_first += [_frame(unquote(m[1]), m[2], function and function[1]) for m in _LOCATED.finditer(line)]
     return innermost_last[::-1] + innermost_first
 

@@ -52,6 +52,7 @@ class Ties:
     def tests(self) -> list[str]:
         """The tests that use the focus, by name; failing those, the test files that use the module."""
         graph, edges, rows = self._graph, self._graph.edges, self._from(Role.TEST)
+        rows = rows[~np.isin(graph.file_of[edges.source[rows]], _fixture_files(graph))]
         uses = rows[edges.kind[rows] != _IMPORTS]
         for node in self._focus:
             inside = extent(graph, node.index)
@@ -106,6 +107,10 @@ class Ties:
         """A file beside the module goes by its name alone."""
         folder, _, name = path.rpartition("/")
         return one_line(name if folder == self._path.rpartition("/")[0] else path, 200)
+
+
+def _fixture_files(graph: CodeGraph) -> list[int]:
+    return [graph.file_numbers[path] for path in graph.paths_ending("conftest.py")]
 
 
 @lru_cache(maxsize=10_000)

@@ -106,7 +106,8 @@ class Outline:
                 found.append(self._define(match, match.kind, own.parent or self.file, own))
             elif definition := self._define_value(match):
                 found.append(definition)
-        for match in (*roles["variable"], *roles["assign"], *roles["export"]):
+        variables = sorted(roles["variable"], key=lambda match: "wrapped" not in match.settings)
+        for match in (*variables, *roles["assign"], *roles["export"]):
             if definition := self._define_value(match):
                 found.append(definition)
         for scope in self.anonymous.values():
@@ -241,7 +242,8 @@ class Outline:
                 symbols += 1
             else:
                 decl.key = self.unique(f"~{name}")
-                definition.qualified_name, definition.symbol = prefix, outer.symbol
+                is_named_holder = decl.name and definition.own is not None and definition.own.kind == TYPE
+                definition.qualified_name, definition.symbol = name if is_named_holder else prefix, outer.symbol
 
     def unique(self, name: str) -> str:
         while True:

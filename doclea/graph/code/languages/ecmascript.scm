@@ -15,6 +15,11 @@
 (object) @object @body
 (object (spread_element [(identifier) (member_expression)] @spread)) @object
 (pair key: [(property_identifier) (string)] @name value: [(arrow_function) (function_expression) (class)] @value) @variable
+(variable_declarator
+  name: (identifier) @name
+  value: (call_expression function: (_) @_wrapper arguments: (arguments . [(arrow_function) (function_expression)] @value))
+  (#match? @_wrapper "^((React|_)[.])?(useCallback|memo|forwardRef|debounce|throttle|once|memoize)$")
+  (#set! wrapped)) @variable
 (pair
   key: (property_identifier) @name
   value: [(identifier) (member_expression) (object) (new_expression)] @value

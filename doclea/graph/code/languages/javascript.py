@@ -60,7 +60,10 @@ RULES = Rules(
     element_methods=words("get at pop shift find findLast"),
     view_methods=words("filter slice concat sort reverse toSorted values"),
     callback_methods=words("forEach map flatMap filter find findLast findIndex some every sort then"),
-    library_functions={"from": "same", "freeze": "same", "structuredClone": "same", "values": "values"},
+    library_functions={
+        **dict.fromkeys(words("from freeze structuredClone memo forwardRef useCallback"), "same"),
+        "values": "values",
+    },
     imports=_imports,
     locate=locate,
 )

@@ -22,6 +22,20 @@
 (internal_module name: (_) @name body: (_) @body) @definition.module
 (module name: (_) @name body: (_) @body) @definition.module
 (object_type) @object
+; A literal with methods implements the type that is written for it.
+(variable_declarator
+  type: (_ (_) @implements)
+  value: (object [(method_definition) (pair value: [(arrow_function) (function_expression)])]) @object)
+([
+  (satisfies_expression . (object [(method_definition) (pair value: [(arrow_function) (function_expression)])]) @object . (_) @implements)
+  (as_expression . (object [(method_definition) (pair value: [(arrow_function) (function_expression)])]) @object . (_) @implements)
+])
+(_
+  return_type: (_ (_) @implements)
+  body: [
+    (statement_block (return_statement (object [(method_definition) (pair value: [(arrow_function) (function_expression)])]) @object))
+    (parenthesized_expression (object [(method_definition) (pair value: [(arrow_function) (function_expression)])]) @object)
+  ])
 (index_signature type: (_) @type (#set! name "[]") (#set! hidden)) @definition.field
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @variable
 (property_signature name: (_) @name type: (_)? @type (#set! hidden)) @variable

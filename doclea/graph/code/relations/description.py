@@ -8,8 +8,9 @@ from doclea.graph.code import Relation
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.model import TYPE_KINDS
 from doclea.graph.code.relations import neighbours
+from doclea.graph.code.relations.listings import Listing, Report
 from doclea.graph.code.relations.occurrences import known_as
-from doclea.graph.code.relations.reports import Listing, Report, Reporter
+from doclea.graph.code.relations.reports import Reporter
 from doclea.graph.code.relations.subjects import Subject, located, place, some, subjects_of, unknown_symbol
 from doclea.text.markdown import code_span, counted, fenced, one_line
 from doclea.text.sentences import cut_text

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from doclea.graph.code import Lines
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.languages import language_of
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS, EdgeKind
+from doclea.graph.code.relations.shapes import fitted_methods
 from doclea.graph.code.relations.subjects import Subject, family, parts_of
 from doclea.graph.code.store.rows import EDGE_KINDS
 from doclea.graph.code.store.units import LINES
@@ -81,6 +82,8 @@ def other_uses(graph: CodeGraph, subject: Subject) -> list[Use]:
     if not subject.main.is_symbol:
         return _uses_of_file(graph, subject.main)
     uses = uses_of(graph, subject.indexes, ("extends", "implements", "references", "imports"))
+    if not uses and subject.main.symbol.signature.startswith("export default"):  # As with `lazy(() => import(…))`.
+        uses = uses_of(graph, [graph.nodes_in(subject.main.path).start], ["imports"])
     once = {use.source: use for use in sorted(uses, key=lambda use: use.kind != "imports")}
     return sorted(
         once.values(), key=lambda use: (use.kind == "imports", graph.roles[use.source], -graph.centrality[use.source])
@@ -110,13 +113,14 @@ def callees(graph: CodeGraph, subject: Subject) -> list[Use]:
 
 
 def possible_callers(graph: CodeGraph, node: Node) -> list[Use]:
-    """Calls of the node's name, in its language, that could not be bound to anything."""
+    """Calls of the node's name, in its language, that could not be bound, or only to an interface that it fits."""
     name = graph.node(made[0]).symbol.name if (made := constructed(graph, node)) else node.symbol.name
     sites: dict[int, list[int]] = {}
     for source, line in graph.open_calls(name) if node.is_symbol else ():
         sites.setdefault(source, []).append(line)
     sources = [source for source in sorted(sites) if family(graph.node(source).language) == family(node.language)]
     uses = [Use(source, node.index, "calls", tuple(sorted(set(sites[source])))) for source in sources]
+    uses += [replace(use, is_indirect=True) for use in uses_of(graph, fitted_methods(graph, node), ["calls"])]
     return sorted(uses, key=lambda use: graph.roles[use.source])
 
 

@@ -94,4 +94,8 @@ def _pattern(node: Node, is_in_scope: bool) -> re.Pattern[str]:
         return re.compile(rf"\[([^\]]{{0,200}}[,:.] ?)?{short} *[(,\]]|\b{name}\b")
     # A call would have an edge or be open, and in Ruby a mark makes another name.
     not_after = r"\w$" + "(" * (node.kind in CALLABLE_KINDS) + "?!" * (node.language == "ruby")
-    return re.compile(f"{before}{re.escape(name)}(?![{not_after}])")
+    forms = [f"{before}{re.escape(name)}(?![{not_after}])"]
+    if node.kind == "field":  # As a keyword argument or a key, and where JavaScript unpacks it.
+        forms.append(rf"(?<![\w$]){re.escape(name)} ?(:(?!:)|=(?![=>]))")
+        forms += [rf"(^|[{{,])\s{{0,80}}{re.escape(name)} ?([,}}]|$)"] * (family(node.language) == "javascript")
+    return re.compile("|".join(forms))

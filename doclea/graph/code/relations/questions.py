@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from doclea.graph.code.graph import CodeGraph
+from doclea.graph.code.relations.listings import Report
 from doclea.graph.code.relations.mentions import looks_like_code
 from doclea.graph.code.relations.reach import call_path
-from doclea.graph.code.relations.reports import Report, Reporter
+from doclea.graph.code.relations.reports import Reporter
 from doclea.graph.code.relations.subjects import Subject, located, some, subjects_of
 from doclea.graph.code.relations.subtypes import implementations
 from doclea.graph.code.relations.wordings import Wording, wordings

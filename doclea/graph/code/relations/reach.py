@@ -53,21 +53,25 @@ def impact(graph: CodeGraph, subject: Subject, depth: int | None = None) -> Impa
     # What has no body can only change its signature, and its implementations must then change with it.
     is_declaration = subject.main.symbol.is_stub
     made = _mask(graph, constructed(graph, subject.main))
+    around = _mask(graph, [at for at in graph.parents[subject.indexes] if at >= 0 and graph.kinds[at] in _FUNCTIONS])
     levels = [np.zeros(0, np.int64)]
     while len(levels) <= MAX_STEPS:
-        entries = _entries(graph, frontier, overrides) | made
+        # Calling the function around a closure only makes the closure, so that is a step further.
+        entries = _entries(graph, frontier, overrides, closures=len(levels) > 1) | made
+        is_followed_up = len(levels) == 1 and bool(around.any())
         # A changed signature breaks overrides and imports, but what they lead to is a matter of their own.
         follows = frontier[edges.target] & (is_use if len(levels) > 1 else True)
         rows = np.flatnonzero((follows | (entries[edges.target] & is_call)) & ~seen[edges.source])
         rows = rows[np.unique(edges.source[rows], return_index=True)[1]]
         if len(levels) == 1:
             rows = _without_mere_imports(graph, rows)
-        if not len(rows) or len(levels) - 1 == depth:
+        if not (len(rows) or is_followed_up) or len(levels) - 1 == depth:
             break
         levels.append(rows)
         seen[edges.source[rows]] = True
         leads_on = is_use[rows] | (is_declaration & np.isin(rows, overrides))
         frontier = _mask(graph, edges.source[rows[leads_on]])
+        frontier |= around if is_followed_up else False
         frontier[graph.offsets[:-1]] = False  # Importing a file is no use of its top-level code.
     found = np.concatenate(levels)
     steps = np.repeat(np.arange(len(levels)), [len(level) for level in levels])
@@ -119,11 +123,11 @@ def _search(graph: CodeGraph, starts: list[int], goals: list[int], kinds: Sequen
     return []
 
 
-def _entries(graph: CodeGraph, reached: Mask, overrides: Nodes) -> Mask:
+def _entries(graph: CodeGraph, reached: Mask, overrides: Nodes, closures: bool) -> Mask:
     """The other nodes whose calls run the reached ones: base methods, constructed types, functions around closures."""
     inside = np.flatnonzero(reached)
     outer = graph.parents[inside]
-    is_inner = (graph.kinds[inside] == _CONSTRUCTOR) | np.isin(graph.kinds[outer], _FUNCTIONS)
+    is_inner = (graph.kinds[inside] == _CONSTRUCTOR) | (np.isin(graph.kinds[outer], _FUNCTIONS) & closures)
     entries = reached | _mask(graph, outer[is_inner & (outer >= 0)])
     sources, targets = graph.edges.source[overrides], graph.edges.target[overrides]
     while len(bases := targets[entries[sources] & ~entries[targets]]):

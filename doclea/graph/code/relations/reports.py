@@ -2,51 +2,44 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
+from dataclasses import dataclass
 
 import numpy as np
 
 from doclea.files.roles import Role
 from doclea.graph.code import Lines
-from doclea.graph.code.graph import CodeGraph, Nodes
+from doclea.graph.code.graph import CodeGraph
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS
 from doclea.graph.code.postings import Postings
 from doclea.graph.code.relations import neighbours, subtypes
+from doclea.graph.code.relations.dependents import Dependents
+from doclea.graph.code.relations.listings import Listing, Report
 from doclea.graph.code.relations.neighbours import Use, only, path_of
 from doclea.graph.code.relations.occurrences import occurrences
-from doclea.graph.code.relations.reach import MAX_STEPS, Hop, impact
-from doclea.graph.code.relations.subjects import Subject, located, name_of, named, outside_filters, place, quoted, some
-from doclea.graph.code.store.units import FILE
-from doclea.text.markdown import code_span, counted, one_line
+from doclea.graph.code.relations.reach import MAX_STEPS, Hop
+from doclea.graph.code.relations.shapes import fitting
+from doclea.graph.code.relations.subjects import (
+    Subject,
+    family,
+    located,
+    name_of,
+    named,
+    outside_filters,
+    place,
+    quoted,
+    some,
+)
+from doclea.graph.code.relations.testing import name_at
+from doclea.text.markdown import code_span, counted
 
 # Past this many at one step a list of the next is of no use, and impact is the thing to ask for.
 _MAX_FOLLOWED = 100
 _FURTHER_SHARE = 0.4
-_RELATED = 50
 _NAMES_IN_A_LINE = 3
 _PASSED_ON = " An import of a name that it only passes on counts for the file that defines the name."
 _CALLED_IMPLICITLY = re.compile(
     r"\W+|operator\b.+|__[a-z]+__|__(call|get|set|invoke|toString|destruct|clone|isset|unset|(un)?serialize|sleep|wakeup)"
 )
-
-
-@dataclass(frozen=True)
-class Listing:
-    heading: str
-    total: int
-    items: Iterator[str]
-    """One line each, written only when asked for."""
-    share: float = 1.0
-    """How many of its lines are shown for each line of the main list, when not all fit."""
-
-
-@dataclass(frozen=True)
-class Report:
-    title: str
-    summary: str
-    listings: Sequence[Listing] = ()
-    related: Sequence[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -142,73 +135,31 @@ class Reporter:
         def item(use: Use) -> str:
             through = "" if use.target in subject.indexes else f", through {named(graph.node(use.target))}"
             source = graph.node(use.source)
-            is_holder = main.kind in TYPE_KINDS and source.kind in subtypes.HOLDS_AN_EXPRESSION
-            return f"- {'An anonymous class in ' * is_holder}{located(source)}{through}"
+            is_holder = main.kind not in CALLABLE_KINDS and source.kind in subtypes.HOLDS_AN_EXPRESSION
+            held = "An object in " if family(main.language) == "javascript" else "An anonymous class in "
+            return f"- {held * is_holder}{located(source)}{through}"
 
-        listing = Listing("Implementations", len(found), map(item, found))
-        return Report(f"Implementations of {main.label}", summary, [listing], [use.source for use in found])
+        alike = [node for node in map(graph.node, fitting(graph, main)) if self.allowed(node.path)]
+        summary += f" By the names of their methods, {len(alike):,} more may fit it." * bool(alike)
+        listings = [
+            Listing("Implementations", len(found), map(item, found)),
+            Listing("Possible implementations", len(alike), (f"- Possibly {located(node)}" for node in alike), 0.5),
+        ]
+        related = [*(use.source for use in found), *(node.index for node in alike)]
+        return Report(f"Implementations of {main.label}", summary, listings, related)
 
     def tests(self, subject: Subject) -> Report:
-        return self.impact(subject, tests_only=True)
+        found = Dependents(self.graph, self.lines, self.allowed, subject, None)
+        *listings, related = found.tests(self.postings)
+        summary = found.summary() + self._doubts(subject)[0]
+        return Report(f"Tests that reach {subject.main.label}", summary, listings, related)
 
-    def impact(self, subject: Subject, depth: int | None = None, tests_only: bool = False) -> Report:
-        graph, main = self.graph, subject.main
-        found = impact(graph, subject, depth)
-        files = graph.file_of[found.nodes]
-        shown = np.isin(files, [number for number in np.unique(files) if self.allowed(graph.files[number].path)])
-        is_test = graph.roles[found.nodes] == Role.TEST
-        code, tests = np.flatnonzero(shown & ~is_test), np.flatnonzero(shown & is_test)
-        nodes = found.nodes[code]
-        order = -graph.centrality[nodes], graph.kinds[nodes] == FILE, found.steps[code], graph.roles[nodes]
-        code = code[np.lexsort(order)]
-        direct, further = code[found.steps[code] == 1], code[found.steps[code] > 1]
-        possible = only(graph, neighbours.possible_callers(graph, main), self.allowed)
-
-        summary = f"{located(main)} has {counted(len(direct), 'direct dependent')}"
-        summary += f" and {len(further):,} further ones" if len(further) > 1 else " and 1 further" * len(further)
-        summary += f", in {counted(len(np.unique(files[code])), 'file')}" if len(code) else ""
-        summary += " outside tests" if len(tests) else ""
-        test_files = len(np.unique(files[tests]))
-        summary += (
-            f". Tests in {counted(test_files, 'file')} reach it." if test_files else ". No known test reaches it."
-        )
-        summary += "" if found.is_complete else f" More lie beyond {counted(int(found.steps.max(initial=0)), 'step')}."
-        summary += outside_filters(int(np.count_nonzero(~shown))) + _unbound(possible, main.symbol.name)
-        by_name, written = self._by_name(subject, bool(neighbours.callers(graph, self.lines, subject)))
-        summary += by_name
-        summary += self._untraced(subject) or " Only resolved calls are followed."
-
-        def dependent(row: int) -> str:
-            node, through = graph.node(found.nodes[row]), graph.node(found.through[row])
-            line = int(found.lines[row])
-            way = "" if through.index in subject.indexes else f", through {named(through)}"
-            return f"- {name_of(node)} {place(node.path, line)}{way or quoted(self.lines, node.path, line)}"
-
-        def by_file(rows: Nodes) -> Iterator[str]:
-            first = np.unique(files[rows], return_index=True, return_inverse=True)
-            ordered = rows[np.argsort(first[1][first[2]], kind="stable")]
-            for number, same_file in groupby(ordered, files.__getitem__):
-                group = list(same_file)
-                steps = int(found.steps[group[0]])
-                nearest = [row for row in group if found.steps[row] == steps]
-                names = [name_of(graph.node(found.nodes[row])) for row in nearest[:_NAMES_IN_A_LINE]]
-                way = f"{steps} steps, through {named(graph.node(found.through[group[0]]))}" if steps > 1 else "direct"
-                rest = f"; {len(group) - len(nearest):,} further" if len(nearest) < len(group) else ""
-                path = one_line(graph.files[number].path, 300)
-                yield f"- {path}: {some(names, len(names), len(nearest))} ({way}){rest}"
-
-        listings = [
-            Listing("Direct dependents", len(direct), map(dependent, direct)),
-            Listing("Test files", test_files, by_file(tests), 0.5),
-            Listing("Files with further dependents", len(np.unique(files[further])), by_file(further), 0.5),
-            self._possible(possible),
-            written,
-        ]
-        if tests_only:
-            return Report(
-                f"Tests that reach {main.label}", summary, listings[1:2], found.nodes[tests[:_RELATED]].tolist()
-            )
-        return Report(f"Impact of changing {main.label}", summary, listings, found.nodes[code[:_RELATED]].tolist())
+    def impact(self, subject: Subject, depth: int | None = None) -> Report:
+        found = Dependents(self.graph, self.lines, self.allowed, subject, depth)
+        (direct, further, related), (tests, other_tests, _) = found.code(), found.tests(self.postings)
+        caveats, possible = self._doubts(subject)
+        listings = [direct, tests, further, *possible, other_tests]
+        return Report(f"Impact of changing {subject.main.label}", found.summary() + caveats, listings, related)
 
     def path(self, start: Subject, goal: Subject, hops: Sequence[Hop]) -> Report:
         graph = self.graph
@@ -239,6 +190,13 @@ class Reporter:
         for link in links:
             by_kind.setdefault(link.kind, {})[located(self.graph.node(link.other))] = None
         return " and ".join(f"{kind} {some(list(names), _NAMES_IN_A_LINE)}" for kind, names in by_kind.items())
+
+    def _doubts(self, subject: Subject) -> tuple[str, list[Listing]]:
+        """What may depend on it without a resolved call."""
+        possible = only(self.graph, neighbours.possible_callers(self.graph, subject.main), self.allowed)
+        by_name, written = self._by_name(subject, bool(neighbours.callers(self.graph, self.lines, subject)))
+        reach = self._untraced(subject) or " Only resolved calls are followed."
+        return _unbound(possible, subject.main.symbol.name) + by_name + reach, [self._possible(possible), written]
 
     def _untraced(self, subject: Subject) -> str:
         language = subject.main.language
@@ -275,7 +233,8 @@ class Reporter:
         notes = [f"through {named(self.graph.node(use.target))}"] if use.is_indirect else []
         notes += [f"also {'line' if len(rest) == 1 else 'lines'} {some(list(map(str, rest)), 4)}"] if rest else []
         quote = quoted(self.lines, source.path, first) if use.kind != "imports" else " imports it"
-        return f"{name_of(source)} {place(source.path, first)}{quote}" + (f" ({'; '.join(notes)})" if notes else "")
+        remarks = f" ({'; '.join(notes)})" if notes else ""
+        return f"{name_at(self.lines, source, first)} {place(source.path, first)}{quote}{remarks}"
 
     def _tally(self, uses: list[Use], noun: str) -> str:
         if not uses:
@@ -313,5 +272,7 @@ def _lines(use: Use) -> str:
 
 
 def _unbound(possible: list[Use], name: str) -> str:
-    calls = sum(len(use.lines) for use in possible)
-    return f" {counted(calls, 'unresolved call')} of the name {code_span(name)} may be to it too." if calls else ""
+    unbound, fitted = (sum(len(use.lines) for use in possible if use.is_indirect is way) for way in (False, True))
+    calls = [f"{counted(unbound, 'unresolved call')} of the name {code_span(name)}"] * bool(unbound)
+    calls += [f"{counted(fitted, 'call')} through an interface that it fits"] * bool(fitted)
+    return f" {' and '.join(calls)} may be to it too." if calls else ""

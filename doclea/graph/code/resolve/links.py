@@ -1,5 +1,6 @@
 """Turns a file's calls, imports and mentions into edges."""
 
+from doclea.files.roles import Role, role_of
 from doclea.graph.code.extract import facts as f
 from doclea.graph.code.extract import listings
 from doclea.graph.code.extract.facts import Decl, Expr, Use
@@ -152,12 +153,16 @@ class Linker:
             paths = files.listed(listings.by_namespace(found.family, found.name))
             for path in paths if len(paths) <= _MAX_PACKAGE_FILES else ():
                 files.consult(files[path].header)
-                if files[path].facts.namespace == found.name and path != self.path:
+                if files[path].facts.namespace == found.name and path != self.path and not _is_test(path):
                     self._add("imports", use, path, FILE_KEY, BY_INFERENCE)
         else:
             file = found if isinstance(found, Module) else module
             if isinstance(file, Module) and file.path != self.path and self.evaluator.files.exists(file.path):
                 self._add("imports", use, file.path, FILE_KEY, BY_SCOPE)
+
+
+def _is_test(path: str) -> bool:
+    return role_of(path) == Role.TEST
 
 
 def _implementation(decls: tuple[Decl, ...]) -> Decl:
