@@ -72,7 +72,7 @@ class AnswerCache:
         if not self._is_on or view.notes:
             return
         record_ids = {candidate.id for candidate in retrieval.candidates if candidate.source == "rag"}
-        shown = (slot.candidate.provenance for slot in retrieval.packed.slots.values())
+        shown = (s.candidate.provenance() for s in retrieval.packed.slots.values() if s.candidate.source == "graphrag")
         record_ids.update(
             name for each in shown if isinstance(each, GraphProvenance) for name in each.source_memory_ids
         )

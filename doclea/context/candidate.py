@@ -56,7 +56,8 @@ class Candidate:
     title: str
     source: Origin
     relevance: float
-    provenance: Provenance
+    provenance: Callable[[], Provenance]
+    """Called when it is needed, which for most is only in evidence."""
     content: Callable[[], Content]
     """Called only for those that may be shown."""
     group: str

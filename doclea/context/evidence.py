@@ -62,7 +62,7 @@ def _entry(ranked: Ranked, packed: Packed, words: dict[str, tuple[str, ...]]) ->
     )
     strongest = " and ".join([name.replace("_", " ") for name, value in signals.items() if value > 0][:2])
     why = candidate.why or (f"it scored most on {strongest}" if strongest else "no signal speaks for it")
-    origin = candidate.provenance
+    origin = candidate.provenance()
     return Evidence(
         id=candidate.id,
         title=one_line(candidate.title, 200),

@@ -16,8 +16,13 @@ from doclea.settings import Source
 class Ranked:
     candidate: Candidate
     rank: int
-    breakdown: Breakdown
+    parts: tuple[float, float, float, float]
+    """Those of `Breakdown`, for a relevance of 1."""
     exclusion: ExclusionReason | None
+
+    @property
+    def breakdown(self) -> Breakdown:
+        return Breakdown(*(round(self.candidate.relevance * float(part), 4) for part in self.parts))
 
 
 def fuse(
@@ -31,7 +36,9 @@ def fuse(
     sources, terms = list(shares), sorted({term for candidate in candidates for term in candidate.terms})
     relevance = np.array([candidate.relevance for candidate in candidates])
     source_of = np.array([sources.index(candidate.share) for candidate in candidates], int)
-    group_of = np.unique([candidate.group for candidate in candidates], return_inverse=True)[1]
+    groups: dict[str, list[int]] = {}
+    for at, candidate in enumerate(candidates):
+        groups.setdefault(candidate.group, []).append(at)
     holds = np.array([[term in candidate.terms for term in terms] for candidate in candidates], float)
     wanted, picked = np.array(list(shares.values())), np.zeros(len(sources))
     unseen = np.full(len(terms), weights.novelty / max(1, len(terms)))
@@ -53,12 +60,12 @@ def fuse(
         if novelty[at]:
             unseen[holds[at] > 0] = 0
             novelty = holds @ unseen
-        repeats += group_of == group_of[at]
+        for other in groups[candidate.group]:
+            repeats[other] += 1
 
         exclusion = candidate.exclusion if candidate.is_relevant else "low_relevance"
         sections[candidate.source] += exclusion is None
         if exclusion is None and sections[candidate.source] > caps.get(candidate.source, len(candidates)):
             exclusion = "limit"
-        breakdown = Breakdown(*(round(candidate.relevance * float(part), 4) for part in parts))
-        ranking.append(Ranked(candidate, rank, breakdown, exclusion))
+        ranking.append(Ranked(candidate, rank, parts, exclusion))
     return ranking

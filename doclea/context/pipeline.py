@@ -172,10 +172,12 @@ def _as_befits(candidates: list[Candidate], wants_code: bool, is_broad: bool) ->
     """What a match is worth depends on the kind of question. Memories and decisions keep their worth."""
 
     def factor(candidate: Candidate) -> float:
-        origin = candidate.provenance
+        if candidate.source == "kag":
+            return _CODE_FOR_AN_OVERVIEW if is_broad else 1
+        origin = candidate.provenance()
         is_document = isinstance(origin, MemoryProvenance) and origin.collection == DOCS and origin.type == "note"
         if is_broad:
-            return _CODE_FOR_AN_OVERVIEW if candidate.source == "kag" else _DOCS_FOR_AN_OVERVIEW if is_document else 1
+            return _DOCS_FOR_AN_OVERVIEW if is_document else 1
         is_background = is_document or (isinstance(origin, GraphProvenance) and not origin.source_memory_ids)
         return _BACKGROUND_TO_CODE if wants_code and is_background else 1
 

@@ -34,6 +34,10 @@ def sentence_spans(text: str) -> list[Span]:
     return list(_sentences(text))
 
 
+def first_sentence(text: str) -> str:
+    return text[slice(*next(_sentences(text), (0, 0)))]
+
+
 def passage_spans(text: str, size: int = 500) -> list[Span]:
     """Runs of whole sentences of up to `size` characters, which together cover the text.
 

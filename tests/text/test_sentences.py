@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doclea.text.sentences import cut_text, passage_spans, sentence_spans
+from doclea.text.sentences import cut_text, first_sentence, passage_spans, sentence_spans
 
 FRAGMENTS = [
     "word",
@@ -90,6 +90,7 @@ def test_spans_are_ordered_trimmed_and_cover_the_text(text, size):
         assert all(part and part == part.strip() for part in parts)
         assert "".join("".join(parts).split()) == "".join(text.split())
     assert all(end - start <= size for start, end in passage_spans(text, size))
+    assert first_sentence(text) == "".join(text[start:end] for start, end in sentence_spans(text)[:1])
 
 
 @given(texts, st.integers(0, 60))

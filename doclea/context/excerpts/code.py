@@ -132,10 +132,13 @@ class CodeExcerpt:
     def _by_worth(self) -> np.ndarray:
         count = len(self._lines)
         matches = np.zeros(count)
-        for at in np.flatnonzero(self._offered)[:_MAX_SCORED_LINES].tolist():
-            if at not in self._docstring:
-                found = {term for word in words_in(self._lines[at][:300]) for term in word_terms(word)}
-                matches[at] = sum(self._importance[term] for term in found & self._importance.keys())
+        offered = np.flatnonzero(self._offered)[:_MAX_SCORED_LINES].tolist()
+        words = {at: words_in(self._lines[at][:300]) for at in offered if at not in self._docstring}
+        asked = self._importance.keys()
+        matching = {word for word in set().union(*words.values()) if not asked.isdisjoint(word_terms(word))}
+        for at, in_line in words.items():
+            if found := matching.intersection(in_line):
+                matches[at] = sum(self._importance[term] for term in asked & {t for w in found for t in word_terms(w)})
         signature = self._signature_lines()
         matches[signature.start : signature.stop] = 0
         matches /= max(matches.max(initial=0), 1e-9)

@@ -12,13 +12,13 @@ from doclea.context.answer import CodeProvenance
 from doclea.context.candidate import Content, Section
 from doclea.context.excerpts.code import CodeExcerpt
 from doclea.context.excerpts.lists import cut_list
-from doclea.context.excerpts.prose import ProseExcerpt
 from doclea.graph.code.graph import CodeGraph, Node
 from doclea.graph.code.model import CALLABLE_KINDS, TYPE_KINDS, EdgeKind, Symbol
 from doclea.graph.code.relations.neighbours import constructed
 from doclea.graph.code.store.rows import EDGE_KINDS
 from doclea.graph.code.store.units import FILE
 from doclea.text.markdown import code_span, contained, counted, one_line
+from doclea.text.sentences import cut_text, first_sentence
 from doclea.text.terms import terms
 
 _NAMES_IN_A_LIST = 5
@@ -84,11 +84,11 @@ def code_content(
 
     def cut(size: int) -> Section:
         if size < min(_POINTER_BELOW, excerpt.essential_size):
-            summary = ProseExcerpt(node.symbol.doc).first_line(_SUMMARY_CHARACTERS) if size else ""
+            summary = _summary(node) if size else ""
             return replace(frame, facts=(contained(summary),) if summary else ())
         body, is_cut = excerpt.cut(size)
         # Python's docstring is inside the quoted lines. Other languages keep theirs above them.
-        doc = "" if node.language == "python" else ProseExcerpt(node.symbol.doc).first_line(_SUMMARY_CHARACTERS)
+        doc = "" if node.language == "python" else _summary(node)
         facts = (*([contained(doc)] if doc else []), *connections(), *outline)
         return replace(
             frame, facts=facts, body=body, details=one_line(node.symbol.doc, 1000) if doc else "", is_cut=is_cut
@@ -114,6 +114,10 @@ def answer_content(lead: str, title: str, lines: Sequence[str]) -> Content:
 def place(node: Node) -> str:
     where = one_line(f"{node.path}:{node.symbol.start_line}-{node.symbol.end_line}", 400)
     return f"{code_span(node.symbol.name)} ({node.kind}) {where}"
+
+
+def _summary(node: Node) -> str:
+    return cut_text(" ".join(first_sentence(node.symbol.doc).split()), _SUMMARY_CHARACTERS)
 
 
 def _connections(graph: CodeGraph, node: Node) -> list[str]:

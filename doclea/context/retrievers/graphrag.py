@@ -30,7 +30,8 @@ def retrieve_insights(
             title=insight.title,
             source="graphrag",
             relevance=insight.relevance,
-            provenance=GraphProvenance(
+            provenance=partial(
+                GraphProvenance,
                 insight.entity_id,
                 insight.entity_type,
                 insight.mention_count,

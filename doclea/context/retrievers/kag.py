@@ -128,7 +128,7 @@ def _candidates(
             title=answer.title if answer and is_answer else title_of(node),
             source="kag",
             relevance=hit.relevance,
-            provenance=code_provenance(graph, node),
+            provenance=partial(code_provenance, graph, node),
             content=content,
             group=node.path,
             terms=hit.terms,

@@ -149,7 +149,7 @@ def record_candidates(found: Sequence[Found], records: Mapping[str, Record]) -> 
                 title=record.title,
                 source="rag",
                 relevance=hit.relevance,
-                provenance=memory_provenance(each),
+                provenance=partial(memory_provenance, each),
                 content=partial(record_content, hit, each.anchors, records),
                 group=record.id,
                 terms=frozenset(hit.matched_terms),

@@ -53,7 +53,7 @@ def retrieve_web(
             title=result.title or result.url,
             source="web",
             relevance=sum(signals.values()) * (0.5 if vector is not None and "meaning" not in signals else 1),
-            provenance=WebProvenance(result.url[:2000]),
+            provenance=partial(WebProvenance, result.url[:2000]),
             content=partial(_content, result, best[at]),
             group=f"web:{at + 1}",
             terms=frozenset(pages[at][best[at][0]]),

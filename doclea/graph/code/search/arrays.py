@@ -18,7 +18,8 @@ def best(scores: NDArray[Any], count: int) -> Nodes:
     """Where the highest positive scores are, in no order."""
     # Partitioning is slow, and a sample's last place is a bar that at least as many of the whole will pass.
     sample = scores[::_SAMPLE_STEP]
-    bar = np.partition(sample, -count)[-count] if len(sample) > 2 * count else 0
+    sample = sample[sample > 0]  # Slowest of all among many equal values.
+    bar = np.partition(sample, -count)[-count] if len(sample) >= count else 0
     (passed,) = (scores >= bar if bar > 0 else scores > 0).nonzero()
     return passed if len(passed) <= count else passed[(-scores[passed]).argpartition(count)[:count]]
 
