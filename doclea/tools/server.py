@@ -3,7 +3,6 @@
 This uses the SDK's low-level server, since its high-level one passes over unknown arguments in silence.
 """
 
-import ctypes
 import itertools
 import logging
 import os
@@ -28,6 +27,7 @@ from mcp.shared.message import SessionMessage
 from doclea.errors import DocleaError, nearest, shortened
 from doclea.operations.budget import allocate_budget
 from doclea.tools.catalog import INSTRUCTIONS, TOOLS, Tool, dump
+from doclea.tools.heap import limit_arenas, return_freed_memory
 from doclea.tools.projects import Projects
 from doclea.tools.schemas import flat_schema
 from doclea.tools.stdin import Messages
@@ -75,17 +75,11 @@ def call_tool(projects: Projects, name: str, given: dict[str, Any]) -> types.Cal
         advice = "Try again; if it goes on, run `doclea doctor` or `doclea scan --rebuild`."
         blocks, is_error = [f"{name} failed ({type(error).__name__}: {str(error)[:300]}). {advice}"], True
     if time.monotonic() - started > _SLOW_CALL_SECONDS or next(_calls) % _CALLS_BETWEEN_TRIMS == 0:
-        _thread(_return_freed_memory)
+        _thread(return_freed_memory)
     content: list[types.ContentBlock] = [
         types.TextContent(type="text", text=block.encode("utf-8", "replace").decode()) for block in blocks
     ]
     return types.CallToolResult(content=content, is_error=is_error)
-
-
-def _return_freed_memory() -> None:
-    """glibc keeps what was freed until it is asked."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 def _run(projects: Projects, name: str, given: dict[str, Any]) -> list[str]:
@@ -101,6 +95,7 @@ def _run(projects: Projects, name: str, given: dict[str, Any]) -> list[str]:
 
 def serve(paths: Sequence[Path]) -> None:
     """Serve until the host closes the stream or dies. It does not return."""
+    limit_arenas()
     projects, listed = Projects(paths), threading.Event()
     # The streams are served by the default pool of threads, and would stall if calls could fill it.
     calls = anyio.CapacityLimiter(_CALLS_AT_ONCE)
