@@ -108,7 +108,7 @@ def recall(
     by_meaning = {(row.record.project, row.record.path) for row in table.candidates([], vector, RecordFilter(), 10)}
     scorer = Scorer(table, query, vector, weights)
     rows = table.named((), nearest) + table.candidates(searched_terms(query), None, RecordFilter(), _EXACT_DEPTH)
-    exact = {(row.record.project, row.record.path): scorer.score(row).relevance for row in rows}
+    exact = {(each.row.record.project, each.row.record.path): each.relevance for each in scorer.scores(rows)}
     tenth = sorted(exact.values())[-10]
     hits = search(table, query, vector, RecordFilter(), 10, weights)
     return len(by_meaning.intersection(nearest[:10])) / 10, sum(hit.relevance >= round(tenth, 3) for hit in hits) / 10

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from posixpath import splitext
 
 import numpy as np
@@ -50,6 +50,10 @@ class Row:
     """A line for the title, then one for each passage."""
     vectors: Vectors | None = None
     """One for each passage."""
+
+    @cached_property
+    def kind(self) -> Kind:
+        return kind_of(self.record)
 
     def texts(self) -> list[str]:
         return [_embedded_text(self.record, span) for span in self.spans]

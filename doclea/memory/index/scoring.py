@@ -2,14 +2,15 @@
 
 import heapq
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, compress, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from doclea.embeddings.models import Vector
-from doclea.memory.index.rows import Kind, Row, kind_of
+from doclea.memory.index.rows import Kind, Row
 from doclea.memory.index.table import Table
 from doclea.memory.record import RELEVANCE_FLOOR, MemoryWeights
 from doclea.query import Query
@@ -40,6 +41,7 @@ _BULLS_EYE_SCORE = 1.3
 _BULLS_EYE = 0.9
 # In fewer passages than this, the absence of a name says little.
 _TELLING_PASSAGES = 200
+_SIGNALS = "meaning", "passage_words", "record_words", "title_words"
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,6 @@ class Scorer:
 
         asked, guessed = _heaviest(query.terms, _MAX_TERMS), _heaviest(query.keywords.terms, _MAX_KEYWORDS)
         holders = {term: table.frequency(term) for term in asked | guessed}
-        self._terms = [term for term, count in holders.items() if count]
         population = records.sum() + _UNSEEN_RECORDS
         rarity = np.array([math.log(population / max(1, count), population) for count in holders.values()])
         with_keywords = {term: _KEYWORD * weight for term, weight in guessed.items() if holders[term]} | asked
@@ -70,7 +71,7 @@ class Scorer:
         mass = worth.sum(axis=1, keepdims=True)
         whole = np.maximum(np.minimum(mass, np.sqrt(mass * _FULL_MASS)), 1e-9)
         self._shares = (worth / whole)[:, [count > 0 for count in holders.values()]].T
-        self._columns = {term: at for at, term in enumerate(self._terms)}
+        self._columns = {term: at for at, term in enumerate(filter(holders.get, holders))}
 
         absent = [sum(holders.get(term) == 0 for term in name) / len(name) for name in query.proper_names]
         unknown = min(1, sum(absent) / math.sqrt(len(absent) or 1)) * min(1, passages.sum() / _TELLING_PASSAGES)
@@ -79,30 +80,52 @@ class Scorer:
         chance = np.minimum(_MAX_CHANCE, _CHANCE + _CHANCE_PER_TENFOLD * tenfolds)
         self._chance: list[float] = (chance + weights.unknown_names * unknown).tolist()
 
-    def score(self, row: Row) -> Scored:
-        lines = [line.split() for line in row.terms.split("\n")]
-        counts, held = np.zeros((len(lines), len(self._terms))), set()
-        for at, line in enumerate(lines):
-            for term in self._columns.keys() & line:
-                counts[at, self._columns[term]] = line.count(term) if at else 1
-                held.add(term)
-        lengths = np.array([len(line) for line in lines[1:]])
-        # The share of the question's words, by rarity, in each passage and then in the whole record.
-        relative = np.append(lengths / self._mean_passage, lengths.sum() / self._mean_record)
-        shares = (_strength(np.vstack([counts[1:], counts.sum(axis=0)]), relative[:, None]) @ self._shares).max(axis=1)
-        words, in_record, in_title = shares[:-1], shares[-1], (counts[0] @ self._shares).max()
-        if self._vector is None or row.vectors is None or row.vectors.shape[1] != len(self._vector):
-            meaning = _MEANING_PER_WORDS * np.minimum(words, 1)
-        else:
-            meaning = np.vecdot(row.vectors.astype(np.float32), self._vector)
+    def scores(self, rows: Sequence[Row]) -> list[Scored]:
+        if not rows:
+            return []
+        sizes = np.array([len(row.spans) for row in rows])
+        starts = np.cumsum(sizes) - sizes
+        titles, bodies = zip(*(row.terms.split("\n", 1) for row in rows), strict=True)
+        counts, lengths = self._counts("\n".join(bodies).split("\n"))
+        in_titles = np.minimum(self._counts(titles)[0], 1)
+        in_records = np.add.reduceat(counts, starts) + in_titles
+        # The share of the question's words, by rarity, in each passage, each whole record and each title.
+        words = self._share(_strength(counts, lengths / self._mean_passage))
+        record_words = self._share(_strength(in_records, np.add.reduceat(lengths, starts) / self._mean_record))
+        title_words = self._share(in_titles)
+        meaning = _MEANING_PER_WORDS * np.minimum(words, 1)
+        for row, start in zip(rows, starts.tolist(), strict=True):
+            if self._vector is not None and row.vectors is not None and row.vectors.shape[1] == len(self._vector):
+                meaning[start : start + len(row.vectors)] = np.vecdot(row.vectors.astype(np.float32), self._vector)
 
-        weights, kind = self._weights, kind_of(row.record)
+        weights = self._weights
         passages = weights.meaning * meaning + weights.passage_words * words
-        total = passages.max() + weights.record_words * in_record + weights.title_words * in_title
-        total *= {Kind.COMMIT: weights.commit, Kind.BOILERPLATE: weights.boilerplate}.get(kind, 1)
-        signals = {"meaning": meaning.max(), "passage_words": words.max()}
-        signals |= {"record_words": in_record, "title_words": in_title}
-        return Scored(row, _relevance(float(total), self._chance[kind]), passages, held, signals)
+        totals = np.maximum.reduceat(passages, starts) + weights.record_words * record_words
+        totals += weights.title_words * title_words
+        parts = np.maximum.reduceat(meaning, starts), np.maximum.reduceat(words, starts), record_words, title_words
+        kept = {Kind.COMMIT: weights.commit, Kind.BOILERPLATE: weights.boilerplate}
+        columns = starts.tolist(), totals.tolist(), in_records.tolist(), np.stack(parts, axis=1).tolist()
+        return [
+            Scored(
+                row,
+                _relevance(total * kept.get(row.kind, 1), self._chance[row.kind]),
+                passages[start : start + len(row.spans)],
+                set(compress(self._columns, held)),
+                dict(zip(_SIGNALS, signals, strict=True)),
+            )
+            for row, start, total, held, signals in zip(rows, *columns, strict=True)
+        ]
+
+    def _counts(self, lines: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """How often each line holds each term, and how long it is."""
+        split, width = list(map(str.split, lines)), len(self._columns) + 1
+        lengths = np.fromiter(map(len, split), np.int64)
+        columns = np.fromiter(map(self._columns.get, chain.from_iterable(split), repeat(width - 1)), np.int64)
+        cells = np.repeat(np.arange(len(lines)) * width, lengths) + columns
+        return np.bincount(cells, minlength=len(lines) * width).reshape(-1, width)[:, :-1], lengths
+
+    def _share(self, strengths: NDArray[np.number]) -> NDArray[np.float64]:
+        return np.asarray((strengths @ self._shares).max(axis=1))
 
 
 def searched_terms(query: Query) -> list[str]:
@@ -113,9 +136,9 @@ def _heaviest(terms: Mapping[str, float], count: int) -> dict[str, float]:
     return dict(heapq.nlargest(count, terms.items(), key=lambda item: item[1]))
 
 
-def _strength(counts: NDArray[np.float64], relative_lengths: NDArray[np.float64]) -> NDArray[np.float64]:
+def _strength(counts: NDArray[np.int64], relative_lengths: NDArray[np.float64]) -> NDArray[np.float64]:
     """1 for a word that occurs once in a text of the usual length."""
-    saturated = counts * (_K1 + 1) / (counts + _K1 * (1 - _B + _B * relative_lengths))
+    saturated = counts * (_K1 + 1) / (counts + _K1 * (1 - _B + _B * relative_lengths[:, None]))
     return np.asarray(_PRESENCE * (counts > 0) + (1 - _PRESENCE) * saturated)
 
 

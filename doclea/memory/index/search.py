@@ -50,7 +50,6 @@ def search(
     is_current: Callable[[Row], bool] = lambda row: True,
 ) -> list[Hit]:
     """Best first. Ties go to the more important record, then to the newer."""
-    # This fetches the postings of all the terms at once, which the scorer then counts.
     rows = table.candidates(searched_terms(query), vector, wanted, max(limit, _CANDIDATES))
     scorer, passes = Scorer(table, query, vector, weights), record_test(wanted)
     # A candidate brings the records that took its place, and a translation brings its original.
@@ -60,7 +59,7 @@ def search(
         {(each.project, path) for each in records for path in _originals(each)},
     )
     distinct = {(row.record.project, row.record.id): row for row in rows if is_current(row)}
-    found = [scorer.score(row) for row in distinct.values()]
+    found = scorer.scores(list(distinct.values()))
     found = _without_translations([each for each in _after_succession(found) if passes(each.row.record)])
 
     def rank(each: Scored) -> tuple[float, float, float, str]:

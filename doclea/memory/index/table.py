@@ -7,22 +7,25 @@ import math
 import operator
 import os
 import re
+import threading
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cached_property, reduce
+from itertools import chain
 from typing import Any, Self
 
 import msgspec
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from doclea.embeddings.models import Vector
 from doclea.memory.index.catalog import code_version
 from doclea.memory.index.filters import filter_expressions, tag_text
-from doclea.memory.index.rows import Kind, Row, Vectors, kind_of
+from doclea.memory.index.rows import Kind, Row, Vectors
 from doclea.memory.index.succession import link_name
 from doclea.memory.record import Record, RecordFilter
 from doclea.text.markdown import one_line
@@ -34,7 +37,6 @@ FORMAT = 1
 Named = tuple[str, str]
 """A project, and a name or path in it."""
 
-_MOST_ROWS = 2**31 - 1
 _KEY = ["project", "id"]
 _COLUMNS = {
     # What tells whether the row and its vectors are up to date.
@@ -58,7 +60,9 @@ _VECTOR_INDEX = {"distance_type": "cosine", "target_partition_size": 1000, "samp
 _FRAGMENT_ROWS = 5000
 _INNERMOST = re.compile(r'<Message>([^<]+)|message: "([^"]+)')
 _CACHE_BYTES = 128 * 2**20
-_REMEMBERED_TERMS = 10_000
+_REMEMBERED_TERMS, _REMEMBERED_PASSAGES = 10_000, 5000
+# Counting this many terms once takes about as long as asking the index for those of a dozen questions.
+_COUNTED_TERMS = 600_000
 
 
 class TableError(Exception):
@@ -118,6 +122,9 @@ class Table:
         self._width: int | None = schema.field("vectors").type.value_type.list_size if has_vectors else None
         self._read = ["body", *["vectors"] * has_vectors]
         self._frequencies: dict[str, int] = {}
+        self._taken: LRUCache[int, Row] = LRUCache(_REMEMBERED_PASSAGES, lambda row: min(len(row.spans), 100))
+        self._groups: dict[bool, list[int]] = {}
+        self._lock = threading.Lock()
 
     @classmethod
     @_translated_errors()
@@ -160,6 +167,8 @@ class Table:
     @_translated_errors()
     def frequency(self, term: str) -> int:
         """How many records hold the term."""
+        if self.totals[2].sum() <= _COUNTED_TERMS:
+            return self._all_frequencies[term]
         if (count := self._frequencies.get(term)) is None:
             count = len(self._matching([term]).select(["_score"]).limit(int(self.totals[0].sum()) or 1).to_arrow())
             if len(self._frequencies) < _REMEMBERED_TERMS:
@@ -175,21 +184,25 @@ class Table:
         """
         from lancedb.expr import col
 
-        found: set[int] = set()
         filters, first = filter_expressions(wanted), int(Kind.DOCUMENT)
-        sizes = self.totals[0, :first].sum(), self.totals[0, first:].sum()
-        for group, size in zip((col("kind") < first, col("kind") >= first), sizes, strict=True):
+        groups = {False: col("kind") < first, True: col("kind") >= first}
+        sizes = {False: int(self.totals[0, :first].sum()), True: int(self.totals[0, first:].sum())}
+        found: set[int] = set()
+        for is_document, group in groups.items():
+            if sizes[is_document] <= count:
+                found.update(self._row_ids(group, is_document) if sizes[is_document] else ())
+                continue
             searches = [self._matching(terms).select(["_score"])] if terms else []
             if vector is not None and len(vector) == self._width:
                 nearest = self._table.search(vector, vector_column_name="vectors").distance_type("cosine")
                 searches.append(nearest.select(["_distance"]))
-            if size <= count:
-                searches = [self._table.search().select(["kind"])] * bool(size)
-            where = group & (reduce(operator.and_, filters) | col("is_replaced")) if filters else group
             for search in searches:
-                best = search.where(where).with_row_id(True).limit(min(count, _MOST_ROWS))
-                found.update(best.to_arrow()["_rowid"].to_pylist())
-        return _rows(self._table.take_row_ids(sorted(found)).select(self._read).to_arrow()) if found else []
+                # A filter doubles the time of a search, and a few rows of the other group crowd nothing out.
+                if filters or (others := sizes[not is_document]) > count:
+                    where = group & (reduce(operator.and_, filters) | col("is_replaced")) if filters else group
+                    search, others = search.where(where), 0
+                found.update(search.with_row_id(True).limit(count + others).to_arrow()["_rowid"].to_pylist())
+        return self._take(sorted(found))
 
     @_translated_errors()
     def passing(self, wanted: RecordFilter, count: int | None = None) -> list[Row]:
@@ -268,6 +281,26 @@ class Table:
         rows = self._table.search().limit(None).to_batches()
         _index_terms(database.create_table(self._name, rows, schema=self._table.schema, mode="overwrite"))
 
+    @cached_property
+    def _all_frequencies(self) -> Counter[str]:
+        return Counter(chain.from_iterable(set(each.split()) for each in self._select(["terms"])["terms"].to_pylist()))
+
+    def _row_ids(self, group: Any, is_document: bool) -> list[int]:
+        if is_document not in self._groups:
+            found = self._table.search().select(["kind"]).where(group).with_row_id(True).limit(None).to_arrow()
+            self._groups[is_document] = found["_rowid"].to_pylist()
+        return self._groups[is_document]
+
+    def _take(self, ids: Sequence[int]) -> list[Row]:
+        with self._lock:
+            rows = {id: self._taken[id] for id in ids if id in self._taken}
+        if new := [id for id in ids if id not in rows]:
+            found = self._table.take_row_ids(new).select(self._read).with_row_id().to_arrow()
+            rows.update(zip(found["_rowid"].to_pylist(), _rows(found), strict=True))
+            with self._lock:
+                self._taken.update((id, rows[id]) for id in new)
+        return [rows[id] for id in ids]
+
     def _matching(self, terms: Sequence[str]) -> Any:
         from lancedb.query import MatchQuery
 
@@ -303,7 +336,7 @@ def _columns(rows: Sequence[Row], schema: Any) -> Any:
             | {"version": row_version(record), "text_key": row.text_key(), "is_embedded": row.vectors is not None}
             | {"is_replaced": bool(record.superseded_by or record.amended_by), "tags": tag_text(record.tags)}
             | {"name": f"{record.project}:{link_name(record)}", "path": f"{record.project}:{record.path}"}
-            | {"kind": kind_of(record), "passages": len(row.spans), "length": len(row.terms.partition("\n")[2].split())}
+            | {"kind": row.kind, "passages": len(row.spans), "length": len(row.terms.partition("\n")[2].split())}
             | {"terms": row.terms, "body": zlib.compress(body, 1)}
         )
     table = pa.Table.from_pylist(values, pa.schema(each for each in schema if each.name != "vectors"))
