@@ -43,8 +43,8 @@ def client_variables(endpoint: str) -> dict[str, str]:
 
 
 @contextmanager
-def object_store() -> Iterator[Store]:
-    """With the empty bucket `BUCKET`."""
+def object_store(kept: Path | None = None) -> Iterator[Store]:
+    """With the bucket `BUCKET`, which is empty unless an earlier server has `kept` its objects in that folder."""
     with ExitStack() as stack:
         names = [f"{service}.port{kind}" for service in _SERVICES for kind in ("", ".grpc")]
         free = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in names]
@@ -57,7 +57,8 @@ def object_store() -> Iterator[Store]:
             "s3.port.iceberg": 0,
             **ports,
         }
-        options |= {"dir": folder, "s3": "true", "volume.max": 30, "master.volumeSizeLimitMB": 1024}
+        options |= {"dir": kept or folder, "s3": "true", "volume.max": 30, "master.volumeSizeLimitMB": 1024}
+        options |= {"master.dir": folder, "volume.preStopSeconds": 0}
         options |= {f"{name}.localSocket": f"{folder}/{name}.sock" for name in ("filer", "s3")}
         command = ["weed", "server", *(f"-{name}={value}" for name, value in options.items())]
         endpoint = f"http://127.0.0.1:{ports['s3.port']}"
@@ -68,6 +69,9 @@ def object_store() -> Iterator[Store]:
                 _make_bucket(store := Store(endpoint, process), f"http://127.0.0.1:{ports['filer.port']}")
                 yield store
             finally:
+                if kept:  # A server that is killed may lose its last writes.
+                    process.terminate()
+                    process.wait()
                 process.kill()
                 for service in _SERVICES:
                     Path(f"/tmp/seaweedfs-{service}-grpc-{ports[f'{service}.port.grpc']}.sock").unlink(missing_ok=True)

@@ -13,6 +13,7 @@ from doclea.budget.tokens import count_tokens
 from doclea.context import pipeline
 from doclea.context.across import answer_across
 from doclea.context.answer import Answer
+from doclea.context.briefing import asks_for_briefing
 from doclea.context.changes import Changes, Dependent
 from doclea.errors import ArgumentError, DocleaError
 from doclea.graph.across.crossings import Member
@@ -25,9 +26,9 @@ from doclea.indexing.snapshot import Snapshot
 from doclea.memory.record import COMMITS, DOCS, MEMORIES
 from doclea.operations import changes
 from doclea.operations.paths import in_project, with_plain_globs
-from doclea.project import Project
-from doclea.query import read_query
-from doclea.query.conversation import read_turns, standalone_query
+from doclea.project import Project, review_for
+from doclea.query import Query, read_query
+from doclea.query.conversation import Rewrite, read_turns, standalone_query
 from doclea.requests import ChangesRequest, CodeRequest, ContextRequest, SearchRequest
 from doclea.results import Memory
 from doclea.settings import MIN_TOKEN_BUDGET
@@ -57,9 +58,12 @@ class ProjectGroup(Project):
         timings = pipeline.Timings()
         with timings.stage("rewrite"):
             rewrite = standalone_query(request.query, read_turns(request.messages), self.settings)
+        query = read_query(rewrite.query)
+        if whole := self._review(query, request, rewrite, timings) or self._briefings(query, request):
+            return whole, lambda: whole
         with timings.stage("freshness"):
             snapshots = self._snapshots(self.asked, vectors=True)
-            joined = self._joined(self._snapshots(self._projects)) if read_query(rewrite.query).relations else None
+            joined = self._joined(self._snapshots(self._projects)) if query.relations else None
         if not joined and len(self.asked) == 1:
             return self._first.answer(request)
         each = {
@@ -124,6 +128,29 @@ class ProjectGroup(Project):
             raise DocleaError(f"{len(changed)} projects have changes. Raise tokenBudget, or name fewer of them.")
         fitting = {n: reviews[n] if self._count(reviews[n].text) <= share else review(n, share) for n in changed}
         return _merged(fitting)
+
+    def _review(
+        self, query: Query, request: ContextRequest, rewrite: Rewrite, timings: pipeline.Timings
+    ) -> Answer | None:
+        review = review_for(self, query, request, rewrite, timings)
+        if review and query.diff and len(self.asked) > 1:
+            raise DocleaError(f"Ask only the project that this diff is of, one of: {', '.join(self.asked)}.")
+        return review
+
+    def _briefings(self, query: Query, request: ContextRequest) -> Answer | None:
+        """Each project's, one after another, in equal parts of the budget."""
+        if not asks_for_briefing(query):
+            return None
+        budget = pipeline.token_budget(request.token_budget, self.settings)
+        if (share := budget // len(self.asked) - 2 * (len(self.asked) > 1)) < MIN_TOKEN_BUDGET:
+            raise DocleaError(f"Raise tokenBudget for a briefing on {len(self.asked)} projects, or name fewer of them.")
+        own = request.model_copy(update={"token_budget": share})
+        answers = {name: project.answer(own)[0] for name, project in self.asked.items()}
+        text, parts = "\n\n".join(each.text for each in answers.values()), [each.metadata for each in answers.values()]
+        sums = {field: sum(getattr(each, field) for each in parts) for field in ("sections_included", "rag_sections")}
+        entries = [(name, entry) for name, each in answers.items() for entry in each.evidence]
+        evidence = [replace(entry, rank=rank, project=name) for rank, (name, entry) in enumerate(entries, 1)]
+        return Answer(text, replace(parts[0], total_tokens=self._count(text), token_budget=budget, **sums), evidence)
 
     def _of_each(self, ask: Callable[[str], Result]) -> dict[str, Result]:
         """An id or a revision is in one project only, so a refusal counts only if all refuse."""

@@ -256,7 +256,7 @@ def review_for(
 
     with timings.stage("freshness"):
         snapshot = project.snapshot(vectors=False)
-    review = changes.answer(snapshot, query, request, rewrite, project.settings, timings)
+    review = changes.answer(snapshot, query, request, rewrite, project.settings, timings, project.changes)
     if review and request.explain:
         raise ArgumentError("explain", "a review of a change ranks nothing, so leave it out.")
     return review

@@ -115,6 +115,13 @@ def test_a_rule_comes_with_its_projects_code(call):
     call("doclea_delete", id=rule["id"], project="moon")
 
 
+def test_a_briefing_is_on_each_project(call):
+    asked = {"query": "what should I know before I start?", "project": "*"}
+    [text] = call("doclea_context", **asked, tokenBudget=600)
+    assert all(f"# Briefing on {name}" in text for name in PROJECTS) and count_tokens(text) <= 600
+    assert "name fewer" in call("doclea_context", fails=True, **asked, tokenBudget=200)[0]
+
+
 def test_a_search_names_projects_and_a_write_takes_one(call):
     stored = call.json("doclea_store", content="Prices are kept in cents.", project="libs")
     found = call.json("doclea_search", query="prices in cents", project="*")["results"][0]
@@ -130,6 +137,10 @@ def test_a_change_names_what_it_reaches_and_breaks_in_other_projects(call, repos
         repos["api"].write({"main.py": API.replace("net_price(number)", "net_price(number) + 1")})
         [text] = call("doclea_changes", project="api")
         assert "- web/src/orders.ts:2 `fetchOrder` requests `GET /api/orders/{number}`" in text and "Broken" not in text
+        assert call("doclea_context", query="what did I change?", project="api") == [text]
+        assert "# [api]" in call("doclea_context", query="what did I change?", project="*")[0]
+        diff = repos["api"].git("diff")
+        assert "only the project" in call("doclea_context", fails=True, query=diff, project=["api", "web"])[0]
         repos["api"].write({"main.py": API.replace("/orders/", "/purchases/")})
         repos["libs"].write({"src/pricing/__init__.py": PRICING.replace("net_price", "price_before_tax")})
         options = [word for repo in repos.values() for word in ("--project", str(repo.root))]

@@ -23,6 +23,9 @@ class MemoryProvenance(Result, frozen=True):
     stale: bool
     start_line: int | None = None
     end_line: int | None = None
+    project: str | None = None
+    """The project that published it, and the commit that it was published from."""
+    commit: str | None = None
 
 
 class CodeProvenance(Result, frozen=True):

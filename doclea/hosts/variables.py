@@ -1,10 +1,13 @@
 """The environment that each host gives a server."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
+from doclea.errors import DocleaError
 from doclea.hosts.catalog import Host, Machine
 from doclea.hosts.config import Entry
+from doclea.settings import load_settings
 
 # Without these, a server could not download the model, or would use other folders than the command line does.
 _NEEDED = (
@@ -12,6 +15,8 @@ _NEEDED = (
     *("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "HF_HOME", "HF_HUB_CACHE", "HF_ENDPOINT"),
     *("HF_HUB_OFFLINE", "HF_TOKEN", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"),
 )
+# By the scheme of a collection's URI, how its store's variables start.
+_STORES = {"s3": "AWS_", "gs": "GOOGLE_", "az": "AZURE_"}
 # All that Codex passes on, besides those that an entry lists in `env_vars`. Its list for Windows varies by release.
 _CODEX_DEFAULTS = ("HOME", "LOGNAME", "PATH", "SHELL", "USER", "LANG", "LC_ALL", "TERM", "TMPDIR", "TZ", "PATHEXT")
 # What a program started from the macOS Dock gets.
@@ -20,7 +25,11 @@ _BARE_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
 
 def needed_variables(environment: Mapping[str, str]) -> list[str]:
     """The names of the variables that a server should get. DOCLEA_PROJECT is for one command, not for a host."""
-    own = sorted(name for name in environment if name.startswith(("HF_", "DOCLEA_")) and name != "DOCLEA_PROJECT")
+    schemes = set()
+    with suppress(DocleaError):  # Bad settings are reported where they are used.
+        schemes = {str(place).partition("://")[0] for place in load_settings().collections.values()}
+    starts = "HF_", "DOCLEA_", *(start for scheme, start in _STORES.items() if scheme in schemes)
+    own = sorted(name for name in environment if name.startswith(starts) and name != "DOCLEA_PROJECT")
     return list(dict.fromkeys([*_NEEDED, *own]))
 
 

@@ -1,6 +1,6 @@
 """The review of a change, asked for by its revision or in a question."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import astuple
 from functools import partial
 
@@ -40,6 +40,7 @@ def answer(
     rewrite: Rewrite,
     settings: Settings,
     timings: Mapping[str, float],
+    review_revision: Callable[[ChangesRequest], Changes],
 ) -> Answer | None:
     """None if the question only looked like one about a change."""
     budget, count = token_budget(request.token_budget, settings), partial(count_tokens, tokenizer=settings.tokenizer)
@@ -49,9 +50,7 @@ def answer(
         review = review_of(snapshot, diff, budget, count)
     else:
         try:
-            review = changes(
-                snapshot, ChangesRequest.read({"revision": query.commit, "token_budget": budget}), settings
-            )
+            review = review_revision(ChangesRequest.read({"revision": query.commit, "token_budget": budget}))
         except UnknownRevisionError:
             return None
     limits = dynamic_limits(query.complexity, budget, parse_limit_options(request.dynamic_limit_options))

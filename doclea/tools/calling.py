@@ -81,7 +81,8 @@ def _may_cross(request: object) -> bool:
     from doclea.query import read_query
 
     if isinstance(request, ContextRequest):
-        return bool(request.query and read_query(request.query).relations)
+        query = read_query(request.query or "")
+        return bool(query.relations or query.commit or "changes" in query.intents)
     return isinstance(request, ChangesRequest) or (
         isinstance(request, CodeRequest) and request.relation != "definition"
     )

@@ -10,6 +10,7 @@ from doclea.files.config import jsonc, toml
 from doclea.files.config.changes import Change
 from doclea.hosts import launcher
 from doclea.hosts.catalog import HOSTS, Machine
+from doclea.hosts.variables import needed_variables
 
 PLACES = [(host, scope) for host in HOSTS for scope in host.scopes]
 places = pytest.mark.parametrize(("host", "scope"), PLACES, ids=[f"{host.name} {scope}" for host, scope in PLACES])
@@ -190,6 +191,13 @@ def test_codexs_shared_file_names_no_checkout_and_forwards_the_proxy(run, root):
     run("install", "codex", "--scope", "project")
     assert serve_arguments(path) == []
     assert {"MINE", "HTTPS_PROXY", "HF_ENDPOINT"} <= set(servers(path)["doclea"]["env_vars"])
+
+
+def test_a_stores_credentials_are_forwarded_only_if_a_collection_is_on_it(monkeypatch):
+    environment = {"AWS_ACCESS_KEY_ID": "", "AZURE_STORAGE_ACCOUNT_KEY": ""}
+    assert not environment.keys() & needed_variables(environment)
+    monkeypatch.setenv("DOCLEA_COLLECTIONS", '{"team": "s3://company/all"}')
+    assert environment.keys() & needed_variables(environment) == {"AWS_ACCESS_KEY_ID"}
 
 
 def test_opencode_gets_its_own_form_of_entry_in_the_file_that_exists(run, root):

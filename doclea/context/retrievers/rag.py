@@ -251,6 +251,8 @@ def memory_provenance(found: Found) -> MemoryProvenance:
         found.is_stale,
         record.start_line or None,
         record.end_line or None,
+        record.project or None,
+        (record.project and record.commit) or None,
     )
 
 
