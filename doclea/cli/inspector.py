@@ -34,5 +34,5 @@ def inspect(
         warn(f"Inspecting {projects.root(None)}. Press Ctrl+C to stop.")
         if browser:
             # Some launchers do not return until the browser closes.
-            threading.Thread(target=webbrowser.open, args=[inspector.address.url], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[inspector.address.single_use_url()], daemon=True).start()
         inspector.run()

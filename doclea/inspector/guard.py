@@ -1,11 +1,11 @@
 """Who may talk to the inspector: its own page, opened by the address that was printed."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LOOPBACK = "127.0.0.1"
@@ -30,10 +30,21 @@ _HEADERS = {
 class Address:
     port: int
     token: str
+    _tickets: set[str] = field(default_factory=set)
 
     @property
     def url(self) -> str:
         return f"http://{LOOPBACK}:{self.port}/?token={self.token}"
+
+    def single_use_url(self) -> str:
+        """For a browser's command line, which the machine's other users can read."""
+        self._tickets.add(ticket := secrets.token_urlsafe(24))
+        return f"http://{LOOPBACK}:{self.port}/?ticket={ticket}"
+
+    def redeem(self, ticket: str) -> bool:
+        is_valid = ticket in self._tickets
+        self._tickets.discard(ticket)
+        return is_valid
 
     @property
     def hosts(self) -> list[str]:
@@ -47,8 +58,12 @@ def guarded(app: ASGIApp, address: Address) -> ASGIApp:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        refusal = _refusal(Request(scope), address)
-        await (PlainTextResponse(refusal, 403) if refusal else app)(scope, receive, send_with_headers)
+        request, answer = Request(scope), app
+        if address.redeem(request.query_params.get("ticket", "")):
+            answer = RedirectResponse(address.url)
+        elif refusal := _refusal(request, address):
+            answer = PlainTextResponse(refusal, 403)
+        await answer(scope, receive, send_with_headers)
 
     return guard
 

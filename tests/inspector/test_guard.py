@@ -16,6 +16,14 @@ def test_the_page_and_every_call_need_the_token(inspector, token):
         assert inspector.address.token not in reply.text
 
 
+def test_the_address_that_a_browser_is_given_holds_no_token_and_works_once(inspector):
+    address, url = inspector.address, inspector.address.single_use_url()
+    assert address.token not in url
+    first, second = (send(address.port, "GET", url[url.index("/?") :]) for _ in range(2))
+    assert (first.status, first.headers["Location"]) == (307, address.url)
+    assert second.status == 403 and address.token not in second.text
+
+
 def test_only_its_own_host_names_are_answered(inspector):
     port = inspector.address.port
     assert inspector.post("status", "{}", Host=f"localhost:{port}").status == 200
