@@ -172,6 +172,21 @@ def test_instructions_are_added_once_and_removed(run, root, before):
     assert files(root) == untouched
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_the_first_releases_instructions_are_renewed_and_removed(run, root, end):
+    released = (
+        "# Rules\n\n## Doclea\n- Before you search or read files, ask `doclea_context`. Give it the question, symbol, "
+        "error or issue as it is.\n- Before you change a symbol, see what depends on it with `doclea_code`.\n"
+        "- When you settle a decision or solve something hard, save it and the reason with `doclea_store`.\n"
+    ).replace("\n", end)
+    path = write(root / "CLAUDE.md", released)
+    run("install", "claude-code", "--instructions")
+    assert [path.read_bytes().count(word) for word in (b"doclea_context", b"keywords", b"doclea_changes")] == [1, 1, 1]
+    write(path, released)
+    run("uninstall", "claude-code", "--instructions")
+    assert path.read_bytes() == f"# Rules{end}".encode()
+
+
 @pytest.mark.parametrize(
     ("client", "name"),
     [("claude-code", "AGENTS.md"), ("zed", ".cursorrules"), ("zed", "CLAUDE.md"), ("opencode", "CLAUDE.md")],
