@@ -14,7 +14,7 @@ Stamp = tuple[int, int, int, int]
 _TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_000_000_000
 
-_parts = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
+stamp_parts = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 
 
 def stamp_of(path: str | os.PathLike[str]) -> Stamp | None:
@@ -45,7 +45,7 @@ def _within_64_bits(nanoseconds: int) -> int:
 def are_unchanged(stamps: Mapping[str, Stamp | None]) -> bool:
     """Every answer waits for this, so it runs no Python for each file."""
     try:
-        return all(map(eq, map(_parts, map(os.lstat, stamps)), stamps.values()))
+        return all(map(eq, map(stamp_parts, map(os.lstat, stamps)), stamps.values()))
     except OSError:
         return False
 
@@ -53,7 +53,7 @@ def are_unchanged(stamps: Mapping[str, Stamp | None]) -> bool:
 def changed_stamps(stamps: Mapping[str, Stamp | None]) -> dict[str, Stamp | None]:
     """The new stamps of the paths that may have changed. While none is gone, it is as quick as `are_unchanged`."""
     try:
-        paths = list(compress(stamps, map(ne, map(_parts, map(os.lstat, stamps)), stamps.values())))
+        paths = list(compress(stamps, map(ne, map(stamp_parts, map(os.lstat, stamps)), stamps.values())))
     except OSError:
         paths = list(stamps)
     return {path: stamp_of(path) for path in paths}

@@ -13,6 +13,7 @@ from doclea.files.git import git_folders
 from doclea.files.ignoring import IGNORE_FILES, Ignored, Repository, Rules, parse_patterns, read_repository
 from doclea.files.roles import is_skipped_text, reason_to_skip_path
 from doclea.files.stamps import Stamp, are_unchanged, stamp_of
+from doclea.files.watching import Watch
 
 LINK = "symbolic link"
 _NEVER_ENTERED = {".git", ".hg", ".svn", ".doclea", "node_modules", ".yarn", "__pycache__"}
@@ -69,12 +70,15 @@ class FileTree:
         self._folders: dict[str, _Folder] = {}
         self._repositories: list[Repository] = []
         self._stamps: dict[str, Stamp | None] = {}
-        """Of every file and folder, by its whole path."""
+        """Of every folder and file, by its whole path."""
+        self._whole_folders: list[str] = []
+        self._watch = Watch()
 
     def poll(self) -> Listing:
         """The files as they are now. If nothing changed, this is the very object that was returned last."""
         with self._lock:
-            if not (self._stamps and are_unchanged(self._stamps) and all(r.is_current() for r in self._repositories)):
+            is_current = self._stamps and all(each.is_current() for each in self._repositories)
+            if not (is_current and self._watch.are_unchanged(self._stamps, self._whole_folders)):
                 self._list_again()
             return self._listing
 
@@ -101,7 +105,7 @@ class FileTree:
         # An ignore file may have two stamps, and the one from before its rules were read must win.
         self._stamps |= {path: stamp for folder in folders.values() for path, stamp in folder.stamps.items()}
         self._repositories = [folder.repository for folder in folders.values() if folder.repository]
-        self._folders = folders
+        self._folders, self._whole_folders = folders, [prefix + name for name in folders]
 
     def _stamped(self, paths: Iterable[str]) -> dict[str, Stamp]:
         return {path: stamp for path in paths if (stamp := stamp_of(self._prefix + path))}

@@ -10,6 +10,7 @@ from typing import Any
 
 from doclea.files.reading import decode, read_bytes
 from doclea.files.stamps import Stamp, changed_stamps, stamp_of
+from doclea.files.watching import Watch
 from doclea.files.writing import is_unfinished
 from doclea.memory.files.memory_file import parse_memory
 from doclea.memory.files.sparse import SparseCheckout
@@ -40,7 +41,9 @@ class MemoryFolder:
         self._folders: dict[str, Stamp | None] = {}
         self._files: dict[str, str] = {}
         self._by_path: dict[str, Stamp | None] = {}
+        """Of the folders, and then the files."""
         self._stamps: Mapping[str, Stamp] = {}
+        self._watch = Watch()
 
     def is_symlinked(self) -> bool:
         """A cloned repository could link its memories' folder to any other."""
@@ -75,17 +78,20 @@ class MemoryFolder:
             if self.is_symlinked():
                 self.problems, self._folders, self._stamps = {self.shown: "symbolic link"}, {}, {}
                 return self._stamps
+            sparse_stamp = self._sparse.stamp() if self._sparse else None
+            is_listed = self._folders and sparse_stamp == self._sparse_stamp
+            if is_listed and self._watch.are_unchanged(self._by_path, self._folders):
+                return self._stamps
             # Files come first. By then the stamp of a folder that was just written to has settled.
             changed = changed_stamps(self._by_path)
-            sparse_stamp = self._sparse.stamp() if self._sparse else None
             has_other_files = any(stamp_of(path) != seen for path, seen in self._folders.items())
-            if has_other_files or not self._folders or sparse_stamp != self._sparse_stamp:
+            if has_other_files or not is_listed:
                 self._sparse_stamp = sparse_stamp
                 self._list()
-            elif not changed:
+            elif changed.items() <= self._by_path.items():
                 return self._stamps
             known = self._by_path | changed
-            self._by_path = {path: known.get(path) or stamp_of(path) for path in self._files.values()}
+            self._by_path = self._folders | {path: known.get(path) or stamp_of(path) for path in self._files.values()}
             on_disk = {name: stamp for name, path in self._files.items() if (stamp := self._by_path[path])}
             self._stamps = on_disk | {name: (0, 0, 0, int(blob[:15], 16)) for name, blob in self._blobs.items()}
             return self._stamps
