@@ -22,18 +22,25 @@ class UnreadableError(Exception):
 
 
 def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
-    is_notebook = path.suffix.lower() == ".ipynb"
-    return text_of(path.name, read_bytes(path, _MAX_NOTEBOOK_BYTES if is_notebook else max_bytes), max_bytes)
+    return read_encoded(path, max_bytes)[0]
 
 
-def text_of(name: str, data: bytes, max_bytes: int = MAX_FILE_BYTES) -> str:
+def read_encoded(path: Path, max_bytes: int = MAX_FILE_BYTES, encoding: str = "") -> tuple[str, str]:
+    """The text and its encoding. Detecting that takes five times as long as the rest, so an index remembers it."""
+    data = read_bytes(path, _MAX_NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else max_bytes)
+    encoding = encoding or encoding_of(data)
+    return text_of(path.name, data, max_bytes, encoding), encoding
+
+
+def text_of(name: str, data: bytes, max_bytes: int = MAX_FILE_BYTES, encoding: str = "") -> str:
     """Of a notebook, its cells. Of a template for `.env` only the variables' names, since its values may be real."""
+    text = decode(data, encoding)
     if is_env_template(name):
-        return "\n".join(found[0] if (found := _VARIABLE.match(line)) else "" for line in decode(data).split("\n"))
+        return "\n".join(found[0] if (found := _VARIABLE.match(line)) else "" for line in text.split("\n"))
     if not name.lower().endswith(".ipynb"):
-        return decode(data)
+        return text
     try:
-        text = notebook_text(decode(data))
+        text = notebook_text(text)
     except ValueError as error:
         raise UnreadableError(str(error)) from error
     if len(text) > max_bytes:
@@ -68,9 +75,9 @@ def encoding_of(data: bytes) -> str:
     return found or "utf-8"
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encoding: str = "") -> str:
     """The text, with `\\n` line ends. As for git, a file with a NUL near its start is binary."""
-    text = data.decode(encoding_of(data), "replace")
+    text = data.decode(encoding or encoding_of(data), "replace")
     if "\0" in text[:_SNIFF_BYTES]:
         raise UnreadableError("binary")
     # A stray carriage return ends no line for git or grep, unless the file has no other kind.

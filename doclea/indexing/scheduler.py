@@ -16,7 +16,6 @@ from doclea.files.tree import FileTree, Listing
 from doclea.graph.anchors import AnchorIndex
 from doclea.graph.store.code_graph import CodeGraph
 from doclea.graph.store.index import CodeIndex, CodeSnapshot, unread_files
-from doclea.graph.store.words import TextFiles
 from doclea.indexing.communities import Communities
 from doclea.indexing.location import index_folder, mark_in_use
 from doclea.indexing.snapshot import Snapshot, pending_note
@@ -248,7 +247,7 @@ class Scheduler:
             root=self._root,
             graph=code.graph,
             postings=code.postings,
-            texts=TextFiles(self._code.words, listing),
+            texts=self._code.words.at(listing),
             workspace=self._code.workspace,
             lines=partial(self._code.lines, code.graph),
             code_vectors=self._vectors.code,

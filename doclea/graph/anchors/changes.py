@@ -17,7 +17,7 @@ from doclea.graph.relations import Lines
 from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.memory.record import Anchor
 from doclea.text.markdown import counted, printable
-from doclea.text.secrets import MaskedLines
+from doclea.text.secrets import MaskedLines, mask_secrets
 
 # A question waits for this, so a history that is slow to walk goes unread.
 _GIT_SECONDS = 1.5
@@ -75,7 +75,8 @@ def _earlier(
     blobs = [f"HEAD:{path}", *(blob for _, *both in commits for blob in reversed(both) if blob.strip("0"))]
     for blob in list(dict.fromkeys(blobs))[:_VERSIONS_READ]:
         written = git_or_nothing(top, "cat-file", "blob", blob, timeout=_GIT_SECONDS)
-        text = MaskedLines(written.removeprefix("\ufeff").replace("\r\n", "\n"), path)
+        written = written.removeprefix("\ufeff").replace("\r\n", "\n")
+        text = MaskedLines(written, mask_secrets(written, path))
         parsed = parse(path, "\n".join([*text, ""]))
         symbols, language = (parsed.symbols, parsed.language) if parsed else ([], None)
         named = (each for each in symbols if each.qualified_name == anchor.symbol)

@@ -23,7 +23,7 @@ from doclea.graph.model import FACT_CONFIDENCE, ParsedFile, Resolution, Symbol
 from doclea.graph.store.code_graph import CodeGraph
 from doclea.graph.store.tables import StoredWorkspace
 from doclea.graph.store.words import Match, TextFiles, matches_in
-from doclea.text.secrets import MaskedLines
+from doclea.text.secrets import MaskedLines, mask_secrets
 
 # A review is asked for again after each edit, and most of its files are then the same.
 _CACHED_CHARACTERS = 8_000_000
@@ -55,7 +55,7 @@ class Source:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.size = len(text)
-        self.lines = MaskedLines(text, path)
+        self.lines = MaskedLines(text, mask_secrets(text, path))
 
     @cached_property
     def text(self) -> str:

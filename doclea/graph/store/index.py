@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from doclea.embeddings.embedder import text_key
 from doclea.files.database import is_damage
-from doclea.files.reading import UnreadableError, read_text
+from doclea.files.reading import UnreadableError
 from doclea.files.roles import Role, is_prose
 from doclea.files.stamps import Stamp, stamp_of
 from doclea.files.tree import FileTree, Listing
@@ -116,10 +116,10 @@ class CodeIndex:
             entry = self._texts.get(path)
         if entry is None or entry[0] != stamp:
             try:
-                text = read_text(self._tree.root / path)
+                text, masked = self.words.read(path)
             except UnreadableError:
                 return None
-            entry = stamp, text_key(text), MaskedLines(text, path)
+            entry = stamp, text_key(text), MaskedLines(text, masked)
             with self._lock:
                 self._texts[path] = entry
         return entry[2] if entry[1] == graph.files[number].digest else None

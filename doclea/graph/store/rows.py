@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from doclea.embeddings.embedder import text_key
-from doclea.files.reading import UnreadableError, read_text
+from doclea.files.reading import UnreadableError, read_encoded
 from doclea.files.roles import Role, reason_to_skip_path, reason_to_skip_text, role_of
 from doclea.files.stamps import Stamp, stamp_of
 from doclea.files.tree import LINK, link_target
@@ -66,7 +66,7 @@ def read_file(root: Path, path: str, known_digest: int | None, routes: Sequence[
     # Stamped before it is read: an edit in between then looks like a later one.
     stamp = stamp_of(root / path)
     try:
-        written = read_text(root / path)
+        written, encoding = read_encoded(root / path)
     except UnreadableError as error:
         if (root / path).is_symlink():
             return _symbolic_link(root, path, stamp)
@@ -78,7 +78,7 @@ def read_file(root: Path, path: str, known_digest: int | None, routes: Sequence[
     if reason := reason_to_skip_text(written):
         return FileRow(path, stamp, digest, skipped=reason)
     text = mask_secrets(written, path)
-    words = word_row(path, stamp, written, text)
+    words = word_row(path, stamp, encoding, written, text)
     parsed, sites = parse_with_sites(path, text, routes)
     if parsed is None and len(text) > _MAX_DATA_CHARACTERS:
         return FileRow(path, stamp, digest, skipped="large data file", words=words)

@@ -11,14 +11,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from doclea.files.database import Database, is_damage
-from doclea.files.reading import UnreadableError, read_text
+from doclea.files.reading import UnreadableError, read_encoded
 from doclea.files.stamps import Stamp, stamp_of
 from doclea.files.tree import Listing
 from doclea.text.secrets import mask_secrets
@@ -27,7 +27,9 @@ MAX_SEARCHED_BYTES = 16 * 2**20
 
 _SCHEMA = """
 BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS words (path TEXT PRIMARY KEY, stamp INTEGER, has_secrets INTEGER, hashes BLOB);
+CREATE TABLE IF NOT EXISTS words (
+    path TEXT PRIMARY KEY, stamp INTEGER, encoding TEXT, has_secrets INTEGER, hashes BLOB
+);
 COMMIT;
 """
 # As for `git grep -w`, any other character ends a word. So a name is found in Chinese prose, which has no spaces.
@@ -48,12 +50,13 @@ class Match(NamedTuple):
 class WordRow(NamedTuple):
     path: str
     stamp: int
+    encoding: str
     has_secrets: bool
     hashes: bytes
 
 
-def word_row(path: str, stamp: Stamp | None, text: str, masked: str) -> WordRow:
-    return WordRow(path, hash(stamp), masked != text, np.array(_hashes(masked), "<u4").tobytes())
+def word_row(path: str, stamp: Stamp | None, encoding: str, text: str, masked: str) -> WordRow:
+    return WordRow(path, hash(stamp), encoding, masked != text, np.array(_hashes(masked), "<u4").tobytes())
 
 
 class WordIndex:
@@ -61,7 +64,8 @@ class WordIndex:
 
     def __init__(self, root: Path, folder: Path) -> None:
         self._root = root
-        self._reader, self._writer = (Database(folder / "words-3.sqlite", _SCHEMA, checksums=True) for _ in range(2))
+        self._reader, self._writer = (Database(folder / "words-4.sqlite", _SCHEMA, checksums=True) for _ in range(2))
+        self._latest: tuple[list[Any], TextFiles] | None = None
 
     def update(
         self, listing: Listing, rebuild: bool = False, ready: Mapping[str, WordRow] | None = None
@@ -80,23 +84,30 @@ class WordIndex:
             batch = changed[start : start + _BATCH_FILES]
             rows = [self._row(path, files[path], ready or {}) for path in batch]
             with self._writer.transaction(write=True) as connection:
-                connection.executemany("REPLACE INTO words VALUES (?, ?, ?, ?)", rows)
+                connection.executemany("REPLACE INTO words VALUES (?, ?, ?, ?, ?)", rows)
             yield start + len(batch), len(changed)
 
-    def rows(self) -> list[WordRow]:
-        try:
-            with self._reader.transaction() as connection:
-                return list(map(WordRow._make, connection.execute("SELECT * FROM words")))
-        except sqlite3.DatabaseError as error:
-            if not is_damage(error):
-                raise
-        return []
+    def at(self, listing: Listing) -> "TextFiles":
+        """The same object while the files and the index are the same, since it loads all the hashes."""
+        version, latest = self._select("PRAGMA data_version"), self._latest
+        if latest is None or latest[0] != version or latest[1].listing is not listing:
+            latest = self._latest = version, TextFiles(self, listing)
+        return latest[1]
 
-    def text(self, path: str, without_secrets: Stamp | None = None) -> str:
-        """With its secrets masked, which is slow, unless it still has a stamp at which it had none."""
-        text = self._read(path)
-        is_plain = without_secrets is not None and stamp_of(self._root / path) == without_secrets
-        return text if is_plain else mask_secrets(text, path)
+    def rows(self) -> list[WordRow]:
+        return list(map(WordRow._make, self._select("SELECT * FROM words")))
+
+    def read(self, path: str) -> tuple[str, str]:
+        """A file's text as written, and masked. While it is as it was indexed, its row spares most of the work."""
+        file = self._root / path
+        known = "SELECT encoding, has_secrets FROM words WHERE path = ? AND stamp = ?"
+        stamp = stamp_of(file)
+        for encoding, has_secrets in self._select(known, path, hash(stamp)):
+            text, _ = read_encoded(file, MAX_SEARCHED_BYTES, encoding)
+            if stamp_of(file) == stamp:
+                return text, mask_secrets(text, path) if has_secrets else text
+        text, _ = read_encoded(file, MAX_SEARCHED_BYTES)
+        return text, mask_secrets(text, path)
 
     def close(self) -> None:
         self._reader.close()
@@ -105,14 +116,19 @@ class WordIndex:
     def _row(self, path: str, stamp: Stamp, ready: Mapping[str, WordRow]) -> WordRow:
         if (row := ready.get(path)) and row.stamp == hash(stamp):
             return row
-        text = self._read(path)
-        return word_row(path, stamp, text, mask_secrets(text, path))
-
-    def _read(self, path: str) -> str:
-        """Empty for a file that is not text."""
+        text = encoding = ""
         with suppress(UnreadableError):
-            return read_text(self._root / path, MAX_SEARCHED_BYTES)
-        return ""
+            text, encoding = read_encoded(self._root / path, MAX_SEARCHED_BYTES)
+        return word_row(path, stamp, encoding, text, mask_secrets(text, path))
+
+    def _select(self, statement: str, *values: object) -> list[Any]:
+        try:
+            with self._reader.transaction() as connection:
+                return connection.execute(statement, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+        return []
 
 
 @dataclass(frozen=True)
@@ -149,28 +165,26 @@ class TextFiles:
         return found
 
     def text(self, path: str) -> str:
-        row = self._current.get(path)
-        return self.index.text(path, self._files[path] if row and not row.has_secrets else None)
+        """Masked. Empty for a file that is not text."""
+        with suppress(UnreadableError):
+            return self.index.read(path)[1]
+        return ""
 
-    @property
+    @cached_property
     def version(self) -> bytes:
         """Changes with any of the files."""
         return hash((*self.listing.files.items(), *self.listing.skipped_text.items())).to_bytes(8, signed=True)
 
     @cached_property
-    def _current(self) -> dict[str, WordRow]:
-        return {row.path: row for row in self.index.rows() if row.stamp == hash(self._files.get(row.path))}
-
-    @cached_property
     def _unindexed(self) -> set[str]:
-        return self._files.keys() - self._current.keys()
+        return self._files.keys() - self._table[0]
 
     @cached_property
     def _table(self) -> tuple[list[str], NDArray[np.int64], NDArray[np.uint32]]:
-        """The indexed files, where the hashes of each end, and all the hashes."""
-        blobs = [row.hashes for row in self._current.values()]
-        ends = np.cumsum([len(blob) // 4 for blob in blobs], dtype=np.int64)
-        return list(self._current), ends, np.frombuffer(b"".join(blobs), "<u4")
+        """The files that are as they were indexed, where the hashes of each end, and all the hashes."""
+        rows = [row for row in self.index.rows() if row.stamp == hash(self._files.get(row.path))]
+        ends = np.cumsum([len(row.hashes) // 4 for row in rows], dtype=np.int64)
+        return [row.path for row in rows], ends, np.frombuffer(b"".join(row.hashes for row in rows), "<u4")
 
     @cached_property
     def too_large(self) -> list[str]:

@@ -52,8 +52,7 @@ def mask_value(name: str, value: str) -> str:
 class MaskedLines(list[str]):
     """A file's lines as they may be shown. `original` is only for fingerprints, which must see a secret change."""
 
-    def __init__(self, text: str, path: str) -> None:
-        masked = mask_secrets(text, path)
+    def __init__(self, text: str, masked: str) -> None:
         super().__init__(masked.removesuffix("\n").split("\n"))
         self.original: list[str] = self if masked == text else text.removesuffix("\n").split("\n")
 
