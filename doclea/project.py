@@ -126,10 +126,11 @@ class Project:
             key = cache_key(request, rewrite) + work_tree_note(self.root).encode("utf-8", "replace")
             # These answers also rest on documents and skipped files, which the cache does not watch.
             key += snapshot.texts.version if query.exact or query.relations else b""
-            cached = self._cache.get(key, snapshot, with_evidence=True)
+            cached = self._cache.get(key, snapshot)
         if cached:
-            hit = replace(cached, metadata=replace(cached.metadata, cache_hit=True, stage_timings=dict(timings)))
-            return hit if request.include_evidence else replace(hit, evidence=[]), lambda: hit
+            metadata = replace(cached.answer.metadata, cache_hit=True, stage_timings=dict(timings))
+            hit = Answer(cached.answer.text, metadata, cached.evidence() if request.include_evidence else [])
+            return hit, lambda: replace(hit, evidence=cached.evidence())
         answer, retrieval = pipeline.answer(with_work_tree(snapshot), request, rewrite, self.settings, timings)
         self._cache.put(key, answer, retrieval, request, snapshot)
         later = partial(evidence_for, answer.metadata.effective_query, retrieval.ranking, retrieval.packed)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from cachetools import TTLCache
 
-from doclea.context.answer import Answer, GraphProvenance
+from doclea.context.answer import Answer, Evidence, GraphProvenance
 from doclea.context.briefing import asks_for_briefing
 from doclea.context.evidence import evidence_for
 from doclea.context.pipeline import Retrieval
@@ -22,7 +22,7 @@ from doclea.settings import Settings
 
 
 @dataclass
-class _Entry:
+class Entry:
     answer: Answer
     records: dict[str, Record | None]
     """Those that it considered, as they were."""
@@ -45,10 +45,11 @@ class _Entry:
         self.generation = snapshot.library.generation
         return True
 
-    def explain(self) -> None:
+    def evidence(self) -> list[Evidence]:
         if retrieval := self.unexplained:
             evidence = evidence_for(self.answer.metadata.effective_query, retrieval.ranking, retrieval.packed)
             self.answer, self.unexplained = Answer(self.answer.text, self.answer.metadata, evidence), None
+        return self.answer.evidence
 
 
 def cache_key(request: ContextRequest, rewrite: Rewrite) -> bytes:
@@ -65,11 +66,11 @@ class AnswerCache:
         # Others may publish at any moment, and only a search of their store would tell.
         self._is_on = settings.cache and not any(isinstance(each, str) for each in settings.collections.values())
         self._lock = threading.Lock()
-        self._entries: TTLCache[bytes, _Entry] = TTLCache(settings.cache_entries, settings.cache_ttl, clock)
+        self._entries: TTLCache[bytes, Entry] = TTLCache(settings.cache_entries, settings.cache_ttl, clock)
         self._graph: CodeGraph | None = None
         self._hits = self._misses = self._evictions = self._invalidations = 0
 
-    def get(self, key: bytes, snapshot: Snapshot, with_evidence: bool) -> Answer | None:
+    def get(self, key: bytes, snapshot: Snapshot) -> Entry | None:
         if not self._is_on:
             return None
         with self._lock:
@@ -80,9 +81,7 @@ class AnswerCache:
             self._hits += is_hit
             self._misses += not is_hit
             self._drop([key] if entry and not is_hit else [])
-        if entry and is_hit and with_evidence:
-            entry.explain()
-        return entry.answer if entry and is_hit else None
+        return entry if is_hit else None
 
     def put(
         self, key: bytes, answer: Answer, retrieval: Retrieval, request: ContextRequest, snapshot: Snapshot
@@ -95,9 +94,9 @@ class AnswerCache:
         ids.update(name for each in shown if isinstance(each, GraphProvenance) for name in each.source_memory_ids)
         records = {id: snapshot.library.records().get(id) for id in ids}
         unexplained = None if request.include_evidence else retrieval
-        entry = _Entry(answer, records, retrieval.records_in, snapshot.library.generation, unexplained)
+        entry = Entry(answer, records, retrieval.records_in, snapshot.library.generation, unexplained)
         if request.web_results:  # Their candidates hold whole pages, which are too large to keep.
-            entry.explain()
+            entry.evidence()
         with self._lock:
             if snapshot.graph is not self._graph:
                 return

@@ -147,7 +147,7 @@ def _scored(
         corpus = corpus_of(snapshot, request.filters if nodes else Filters())
         asked = query.without_project_name({*snapshot.entities.own_names, snapshot.root.name})
         room = roominess(pipeline.token_budget(request.token_budget, settings))
-        ranked = search(corpus, asked, weights, anchored, room, most=len(graph)).hits
+        ranked = search(corpus, asked, weights, lambda: anchored, room, most=len(graph)).hits
         hit = next((each for each in ranked if each.node.id in named.ids), None)
         node = hit.node if hit else graph.node(named.nodes[0])
         origin = partial(code_provenance, graph, node)

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from functools import partial
@@ -21,7 +22,6 @@ from doclea.context.retrievers.kag import allowed_paths, retrieve_code
 from doclea.context.retrievers.occurrences import with_occurrences
 from doclea.context.retrievers.rag import (
     Found,
-    anchored_code,
     checked,
     record_candidates,
     record_filter,
@@ -33,6 +33,7 @@ from doclea.context.retrievers.rules import rules_of_code, within_scopes
 from doclea.context.retrievers.web import retrieve_web
 from doclea.context.rule_packing import pack_with_rules, with_lines
 from doclea.context.weights import shares_of, weights_from
+from doclea.embeddings.models import Vector
 from doclea.graph.store.code_graph import Node
 from doclea.indexing.snapshot import Snapshot
 from doclea.memory.index.filters import record_test
@@ -100,15 +101,18 @@ def answer(
         with timings.stage("pack"):
             retrieval = _briefing(snapshot, query, filters, plan.budget, remembering_counter(settings.tokenizer))
         return _answer(snapshot, request, rewrite, plan, retrieval, timings), retrieval
-    with timings.stage("embed"):
-        prose_vector = in_conversation(snapshot.embedder.embed_query(query.summary), rewrite, snapshot.embedder)
 
-    with timings.stage("rag"):  # Memories come first, since they lead to code.
-        found = search_records(snapshot, query, prose_vector, filters, weights.memory, plan.records_searched)
-    with timings.stage("kag"):
-        is_recorded = query.route == "memory" and any(each.is_on_record for each in found)
-        room = roominess(plan.budget)
-        searched = retrieve_code(snapshot, query, filters, weights, anchored_code(found), room, is_recorded)
+    def find_records() -> tuple[Vector | None, list[Found]]:
+        with timings.stage("embed"):
+            vector = in_conversation(snapshot.embedder.embed_query(query.summary), rewrite, snapshot.embedder)
+        with timings.stage("rag"):
+            return vector, search_records(snapshot, query, vector, filters, weights.memory, plan.records_searched)
+
+    # LanceDB works outside the GIL, so the two searches overlap until the code needs the memories that lead to it.
+    with ThreadPoolExecutor(1, "doclea-records") as thread, timings.stage("kag"):
+        finding = thread.submit(find_records)
+        searched = retrieve_code(snapshot, query, filters, weights, lambda: finding.result()[1], roominess(plan.budget))
+        prose_vector, found = finding.result()
         allowed = allowed_paths(snapshot.graph, filters) or (lambda path: True)
         hits, listed = with_occurrences(snapshot, query, allowed, searched.hits, plan.budget, count)
         hint = searched.hint if request.include_code_graph and not listed else ""

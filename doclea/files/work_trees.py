@@ -29,7 +29,8 @@ def work_trees(root: Path) -> list[Path]:
 
 def work_tree_named(root: Path, texts: Iterable[str]) -> Path | None:
     """The one of `work_trees(root)` that holds the first of the texts' absolute paths to lie in any."""
-    tops = {folders[0]: tree for tree in work_trees(root) if (folders := git_folders(tree))}
+    texts = [text for text in texts if "/" in text or "\\" in text]
+    tops = {folders[0]: tree for tree in (work_trees(root) if texts else ()) if (folders := git_folders(tree))}
     # Spelled out, since a folder's name may hold spaces.
     starts = "".join(f"{re.escape(top)}|" for top in sorted(map(str, tops), key=len, reverse=True))
     for text in texts if tops else ():

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from doclea.embeddings.models import Vector
+from doclea.embeddings.embedder import Embedder
 from doclea.graph import Lines
 from doclea.graph.store.code_graph import CodeGraph
 from doclea.graph.store.postings import Postings
@@ -16,7 +16,6 @@ class Corpus:
     postings: Postings
     lines: Lines
     vectors: CodeVectors
-    embed: Callable[[str], Vector | None]
-    """Gives None while the model is not ready."""
+    embedder: Embedder
     allowed: Callable[[str], bool] | None = None
     """Tests a path against the request's filters; None if there are none."""

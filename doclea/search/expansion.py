@@ -27,15 +27,19 @@ class Expansion:
     """The part of the question, from 0 to 1, for which the project has no near word."""
 
 
+def expanded_words(query: Query) -> list[str]:
+    words = [word for word in dict.fromkeys(words_in(query.summary.lower())) if query.terms.get(stem(word), 0) >= 1]
+    return [] if query.is_name else words[:_WORDS]
+
+
 def expand(corpus: Corpus, query: Query, vector: Vector | None) -> Expansion:
     graph = corpus.graph
     scores, offered = np.zeros(len(graph.passages), np.float32), dict[str, float]()
-    words = [word for word in dict.fromkeys(words_in(query.summary.lower())) if query.terms.get(stem(word), 0) >= 1]
     total = missed = 0.0
     rarest = float(rarity(np.array(0), len(scores)))
-    for word in () if query.is_name else words[:_WORDS]:
+    for word in expanded_words(query):
         own = corpus.vectors.of_word(word)
-        if vector is None or (meaning := corpus.embed(word) if own is None else own) is None:
+        if vector is None or (meaning := corpus.embedder.embed_query(word) if own is None else own) is None:
             break
         # A word that the whole question's vector follows is its subject.
         weight = max(_LEAST_WEIGHT, float(meaning @ vector))

@@ -11,7 +11,7 @@ from doclea.graph.store.code_graph import CodeGraph
 from doclea.query import Query
 from doclea.search.bm25 import TermMatches, match_terms
 from doclea.search.corpus import Corpus
-from doclea.search.expansion import Expansion, expand
+from doclea.search.expansion import Expansion, expand, expanded_words
 from doclea.search.file_facts import file_facts
 from doclea.search.file_names import file_name_fit
 from doclea.search.mentions import Mentions, find_mentions
@@ -35,8 +35,6 @@ class Matches:
     keywords: TermMatches
     mentions: Mentions
     expansion: Expansion
-    anchored: Mapping[int, float]
-    """By node, the relevance of a memory that is about it."""
     visible_text: Mapping[int, float]
     # By passage. Except for the cosines, which are NaN without a vector, the best in the product's own code has 1.
     prior: Scores
@@ -76,14 +74,17 @@ def prepare_search(graph: CodeGraph) -> None:
         graph.call_counts(0)
 
 
-def match(corpus: Corpus, query: Query, anchored: Mapping[int, float]) -> Matches:
+def match(corpus: Corpus, query: Query) -> Matches:
     graph, postings, passages = corpus.graph, corpus.postings, corpus.graph.passages
+    spelled = ", ".join(" ".join(" ".join(split_identifier(w)) for w in words_in(k)) for k in query.keywords.written)
+    # The model works on these, on another core, while the words are matched.
+    for text in filter(None, [spelled, *(w for w in expanded_words(query) if corpus.vectors.of_word(w) is None)]):
+        corpus.embedder.prepare_query(text)
     compounds = {term: _COMPOUND_WEIGHT for term in sorted(query.compounds) if postings.holders(term)}
     words = match_terms(graph, postings, {**query.terms, **compounds})
     keywords = match_terms(graph, postings, query.keywords.terms)
     mentions = find_mentions(graph, postings, corpus.lines, query)
-    spelled = ", ".join(" ".join(" ".join(split_identifier(w)) for w in words_in(k)) for k in query.keywords.written)
-    vector, keyword_vector = (corpus.embed(text) if text else None for text in (query.summary, spelled))
+    vector, keyword_vector = (corpus.embedder.embed_query(text) if text else None for text in (query.summary, spelled))
     cosines, keyword_cosines = corpus.vectors.similarities(graph, [vector, keyword_vector])
     expansion = expand(corpus, query, vector)
 
@@ -110,7 +111,6 @@ def match(corpus: Corpus, query: Query, anchored: Mapping[int, float]) -> Matche
         keywords,
         mentions,
         expansion,
-        anchored,
         {} if query.is_report or query.is_name else users_of_visible_text(corpus, words),
         prior,
         cosines,

@@ -1,6 +1,6 @@
 """Code search from end to end: match, gather a pool of passages, score it, and group it by symbol."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,13 +45,16 @@ def search(
     corpus: Corpus,
     query: Query,
     weights: SearchWeights,
-    anchored: Mapping[int, float],
+    anchored: Callable[[], Mapping[int, float]],
     roominess: float = 1.0,
     most: int = 0,
 ) -> Search:
-    """`anchored` has the nodes that matching memories are about. With more room than usual, near misses count too."""
-    matches = match(corpus, query, anchored)
-    pool = pool_of(corpus.graph, query, matches)
+    """With more room than usual, near misses count too.
+
+    `anchored` gives the nodes that matching memories are about. It is called late, since those are still being found.
+    """
+    matches = match(corpus, query)
+    pool = pool_of(corpus.graph, query, matches, anchored())
     tables = np.array([list(vars(getattr(weights, table)).values()) for table in TABLES], np.float32)
     shares = table_shares(query, pool)
     parts = pool.signals * (shares @ tables)

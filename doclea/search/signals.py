@@ -43,12 +43,13 @@ class Pool:
         return self.signals[:, SIGNALS.index(name)]
 
 
-def pool_of(graph: CodeGraph, query: Query, matches: Matches) -> Pool:
-    pool = _choose(graph, matches)
+def pool_of(graph: CodeGraph, query: Query, matches: Matches, anchored: Mapping[int, float]) -> Pool:
+    """`anchored` has, by node, the relevance of a memory that is about it."""
+    pool = _choose(graph, matches, anchored)
     words, keywords = matches.words.held(pool), matches.keywords.held(pool)
     signals = {
         **_text_signals(graph, matches, pool, words, keywords),
-        **_symbol_signals(graph, query, matches, pool),
+        **_symbol_signals(graph, query, matches, anchored, pool),
         **{name: values[graph.passages.file[pool]] for name, values in _file_signals(graph, matches, pool).items()},
     }
     terms, holders = matches.words.terms + matches.keywords.terms, list(np.hstack([words, keywords]).max(axis=2).T)
@@ -56,7 +57,7 @@ def pool_of(graph: CodeGraph, query: Query, matches: Matches) -> Pool:
     return Pool(matches, pool, matrix, dict(zip(terms, holders, strict=True)))
 
 
-def _choose(graph: CodeGraph, matches: Matches) -> Nodes:
+def _choose(graph: CodeGraph, matches: Matches, anchored: Mapping[int, float]) -> Nodes:
     passages, mentions, first = graph.passages, matches.mentions, matches.first_score
     by_text = (matches.file_words + matches.file_keywords) * matches.file_prior
     by_name = matches.file_name_fit * matches.file_prior
@@ -70,7 +71,7 @@ def _choose(graph: CodeGraph, matches: Matches) -> Nodes:
     parts += [
         best(each * prior, _BY_EACH_MATCH) for each in (matches.by_words, matches.by_keywords, matches.meaning, near)
     ]
-    named = {*mentions.definitions, *mentions.frames, *mentions.messages, *mentions.files, *matches.anchored}
+    named = {*mentions.definitions, *mentions.frames, *mentions.messages, *mentions.files, *anchored}
     parts += [np.array(passages.of(node)[:_OF_A_NAMED_SYMBOL], np.int64) for node in named]
     parts += [best(first, _BY_FIRST_SCORE), np.array([*matches.visible_text, *mentions.passages], np.int64)]
     pool = distinct(np.concatenate(parts))
@@ -102,12 +103,13 @@ def _text_signals(
     }
 
 
-def _symbol_signals(graph: CodeGraph, query: Query, matches: Matches, pool: Nodes) -> Signals:
+def _symbol_signals(
+    graph: CodeGraph, query: Query, matches: Matches, of_memories: Mapping[int, float], pool: Nodes
+) -> Signals:
     nodes, mentions = graph.passages.node[pool], matches.mentions
     kinds, offsets = graph.kinds[nodes], graph.passages.offsets
     defined, frame, file_named, anchored = (
-        spread_out(found, len(graph))
-        for found in (mentions.definitions, mentions.frames, mentions.files, matches.anchored)
+        spread_out(found, len(graph)) for found in (mentions.definitions, mentions.frames, mentions.files, of_memories)
     )
     is_head = offsets[nodes] == pool
     return {

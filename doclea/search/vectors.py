@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+import simsimd
+from numpy.typing import NDArray
 
-from doclea.arrays import Nodes, Scores
+from doclea.arrays import Nodes, Scores, best
 from doclea.embeddings.embedder import Embedder, text_key
 from doclea.embeddings.models import Vector
 from doclea.graph import Lines
@@ -25,31 +27,48 @@ _WORDS_PER_PASSAGE = 6
 
 
 class _Matrix:
-    """Vectors by content key. Rows are only ever added, so an edit copies nothing and a reader needs no lock."""
+    """Vectors by content key. Rows are only ever added, so an edit copies nothing and a reader needs no lock.
+
+    They are kept as bytes with a scale for each row. That takes a quarter of the memory and of the time, and moves a
+    cosine by about 0.0005.
+    """
 
     def __init__(self) -> None:
         self.row_of: dict[int, int] = {}
-        self._rows: Vector = np.zeros((0, 0), np.float32)
+        self._rows = np.zeros((0, 0), np.int8), np.zeros(0, np.float32)
 
-    @property
-    def rows(self) -> Vector:
-        return self._rows[: len(self.row_of)]
+    def vector(self, row: int) -> Vector:
+        return np.asarray(self._rows[0][row] * self._rows[1][row])
+
+    def cosines(self, query: Vector, count: int) -> Scores:
+        """Of the first rows."""
+        (rows, scales), (asked, scale) = self._rows, _quantized(query[None])
+        dots = np.empty((count, 1), np.float32)
+        if count:
+            simsimd.cdist(rows[:count], asked, "dot", out=dots)
+        return np.asarray(dots[:, 0] * scales[:count] * scale)
 
     def add(self, keys: Sequence[int], block: Vector, expected: int) -> None:
         if not (new := [at for at, key in enumerate(keys) if key not in self.row_of]):
             return
-        used = len(self.row_of)
-        if used + len(new) > len(self._rows):
+        used, (rows, scales) = len(self.row_of), self._rows
+        if used + len(new) > len(rows):
             # Room for all that is still to come: pages that are never written cost no memory.
-            grown = np.empty((2 * (used + len(new) + expected), block.shape[1]), np.float32)
-            grown[:used] = self.rows.reshape(used, block.shape[1])
-            self._rows = grown
-        self._rows[used : used + len(new)] = block[new]
+            room, width = 2 * (used + len(new) + expected), block.shape[1]
+            rows, scales = np.empty((room, width), np.int8), np.empty(room, np.float32)
+            rows[:used], scales[:used] = self._rows[0][:used].reshape(used, width), self._rows[1][:used]
+            self._rows = rows, scales
+        rows[used : used + len(new)], scales[used : used + len(new)] = _quantized(block[new])
         self.row_of.update((keys[at], row) for row, at in enumerate(new, used))
 
     def add_cached(self, embedder: Embedder, keys: Sequence[int]) -> None:
         for start in range(0, len(keys), _READ_BATCH):
             self.add(*embedder.cached_rows(keys[start : start + _READ_BATCH]), len(keys) - start)
+
+
+def _quantized(vectors: Vector) -> tuple[NDArray[np.int8], Scores]:
+    scales = np.abs(vectors).max(axis=1) / 127
+    return np.rint(vectors / scales[:, None]).astype(np.int8), scales
 
 
 class CodeVectors:
@@ -83,19 +102,18 @@ class CodeVectors:
             if self._rows is None:
                 keys = graph.passages.rows["vector_key"].tolist()
                 self._rows = np.array([self._passages.row_of.get(key, -1) for key in keys], np.int64)
-            rows, matrix = self._rows, self._passages.rows
-        cosines = np.full((len(queries), len(matrix) + 1), np.nan, np.float32)
+            rows, matrix, count = self._rows, self._passages, len(self._passages.row_of)
+        cosines = np.full((len(queries), count + 1), np.nan, np.float32)
         for query, row in zip(queries, cosines, strict=True):
-            if query is not None and len(matrix):
-                # einsum stays on this thread; BLAS would wake others, which then spin.
-                row[:-1] = np.einsum("ij,j->i", matrix, query)
+            if query is not None:
+                row[:-1] = matrix.cosines(query, count)
         return cosines.take(rows, axis=1)
 
     def of_word(self, word: str) -> Vector | None:
         """If it is one of the project's own."""
         with self._lock:
             row = self._words.row_of.get(self._vocabulary.get(word, 0))
-            return None if row is None else np.asarray(self._words.rows[row])
+            return None if row is None else self._words.vector(row)
 
     def nearest_words(self, graph: CodeGraph, query: Vector, count: int) -> dict[str, float]:
         """The project's words that mean most nearly the same, nearest first. Some may have left it since."""
@@ -104,11 +122,11 @@ class CodeVectors:
             if len(self._word_of_row) != len(self._words.row_of):
                 word_of = {key: word for word, key in self._vocabulary.items()}
                 self._word_of_row = [word_of[key] for key in self._words.row_of]
-            words, matrix = self._word_of_row, self._words.rows
+            words, matrix = self._word_of_row, self._words
         if not words:
             return {}
-        cosines = np.einsum("ij,j->i", matrix, query)
-        nearest = np.argpartition(-cosines, min(count, len(words) - 1))[:count]
+        cosines = matrix.cosines(query, len(words))
+        nearest = best(cosines, count)
         return {words[row]: float(cosines[row]) for row in nearest[np.argsort(-cosines[nearest])].tolist()}
 
     def embed_pending(self, graph: CodeGraph, lines: Lines, limit: int) -> int:

@@ -1,12 +1,12 @@
-"""Keeping each call in the project's history. All the work is done on a thread, after the answer has gone."""
+"""Keeping each call in the project's history. All the work is done on a thread, between calls."""
 
 import json
 import logging
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 
 # If the disk stalls, later calls go unrecorded rather than fill the memory.
 _WAITING = 200
-_PAUSE_SECONDS = 0.05
+# Recording holds the GIL, so it waits for a pause this long, though never for long.
+_PAUSE_SECONDS, _LATEST_SECONDS = 0.05, 1.0
 _ARGUMENT_CHARACTERS, _ANSWER_CHARACTERS = 120_000, 200_000
 _DEPTH = 8
 _SUBJECTS = ("query", "symbol", "title", "content", "id", "revision", "model")
@@ -57,17 +58,29 @@ class Recorder:
         self._room = threading.Semaphore(_WAITING)
         self._histories: dict[tuple[Path, Path], History] = {}
         self._latest = 0
+        self._calls: set[object] = set()
+        self._last_answer = 0.0
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        self._calls.add(call := object())
+        try:
+            yield
+        finally:
+            self._last_answer = time.monotonic()
+            self._calls.remove(call)
 
     def add(self, finished: Finished) -> None:
         if finished.settings.history_calls and self._room.acquire(blocking=False):
             with suppress(RuntimeError):  # The server is closing.
-                self._thread.submit(self._work, finished, time.monotonic() + _PAUSE_SECONDS)
+                self._thread.submit(self._work, finished, time.monotonic() + _LATEST_SECONDS)
 
     def close(self) -> None:
         self._thread.shutdown()
 
-    def _work(self, finished: Finished, when: float) -> None:
-        time.sleep(max(0, when - time.monotonic()))  # For the answer to reach the host.
+    def _work(self, finished: Finished, latest: float) -> None:
+        while (now := time.monotonic()) < latest and (self._calls or now < self._last_answer + _PAUSE_SECONDS):
+            time.sleep(_PAUSE_SECONDS)
         try:
             self._record(finished)
         except Exception as error:

@@ -84,7 +84,8 @@ def call_tool(
     projects: Projects, shown: ShownMemories, name: str, given: dict[str, Any], host: str = ""
 ) -> types.CallToolResult:
     started = time.monotonic()
-    blocks, is_error = answer_call(projects, shown, _TOOLS[name], given, host)
+    with projects.recorder.answering():
+        blocks, is_error = answer_call(projects, shown, _TOOLS[name], given, host)
     if time.monotonic() - started > _SLOW_CALL_SECONDS or next(_calls) % _CALLS_BETWEEN_TRIMS == 0:
         in_background(return_freed_memory)
     content: list[types.ContentBlock] = [types.TextContent(type="text", text=block) for block in blocks]

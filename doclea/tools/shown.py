@@ -28,6 +28,8 @@ class ShownMemories:
         """The text that was last shown whole. It is empty for a memory that was only ever shown in part."""
         self._paged: dict[tuple[Path, str], tuple[str, int]] = {}
         """A text that was shown from its start, and up to which letter."""
+        self._odd_ids: tuple[object, list[str]] = None, []
+        """Some records, and the ids of those of their memories that are not single words."""
 
     def call(self, run: Callable[["Project", Any], list[str]], project: "Project", request: object) -> list[str]:
         """Run a tool, and take in its result as the client gets it, be that an error."""
@@ -49,8 +51,13 @@ class ShownMemories:
     def _note(self, project: "Project", request: object, blocks: Sequence[str]) -> None:
         text = "\n".join(part for block in blocks for part in _texts(block))
         words = set(_ID.findall(text))
-        memories = (each for each in project.records().values() if each.collection == MEMORIES)
-        named = [each for each in memories if each.id in words or (not _ID.fullmatch(each.id) and each.id in text)]
+        records = project.records()
+        known, odd_ids = self._odd_ids
+        if known is not records:
+            memories = (id for id, each in records.items() if each.collection == MEMORIES)
+            _, odd_ids = self._odd_ids = records, [id for id in memories if not _ID.fullmatch(id)]
+        ids = words.union(id for id in odd_ids if id in text)
+        named = [each for id in ids if (each := records.get(id)) and each.collection == MEMORIES]
         letters = _letters(text) if named else ""
         for memory in named:
             key = project.root, memory.id

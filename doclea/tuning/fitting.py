@@ -78,7 +78,7 @@ def example_of(snapshot: Snapshot, case: Case, settings: Settings) -> Example:
     query = read_query(rewrite.query, case.keywords, rewrite.code_background, names).without_project_name(names)
     vector = snapshot.embedder.embed_query(query.summary)
     anchored = anchored_code(search_records(snapshot, query, vector, case.filters, weights.memory, _RECORDS_SEARCHED))
-    pool = search(corpus_of(snapshot, case.filters), query, weights, anchored).pool
+    pool = search(corpus_of(snapshot, case.filters), query, weights, lambda: anchored).pool
     places = [(graph.node(graph.passages.node[at]), graph.passages.lines(at)) for at in pool.passages.tolist()]
 
     def holders(target: Target) -> list[bool]:

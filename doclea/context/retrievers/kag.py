@@ -1,12 +1,13 @@
 """Code, by search and by the graph. `code_sections.py` writes it out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from posixpath import dirname, splitext
 
 from doclea.context.candidate import Candidate
 from doclea.context.retrievers.code_sections import Quote, code_candidate, is_outlined
 from doclea.context.retrievers.graph_answer import graph_answer
+from doclea.context.retrievers.rag import Found, anchored_code
 from doclea.errors import ArgumentError
 from doclea.files.filters import path_filter
 from doclea.graph.languages import language_named, language_of
@@ -57,8 +58,8 @@ class FoundCode:
 
 
 def corpus_of(snapshot: Snapshot, filters: Filters) -> Corpus:
-    graph, embed = snapshot.graph, snapshot.embedder.embed_query
-    return Corpus(graph, snapshot.postings, snapshot.lines, snapshot.code_vectors, embed, allowed_paths(graph, filters))
+    graph, allowed = snapshot.graph, allowed_paths(snapshot.graph, filters)
+    return Corpus(graph, snapshot.postings, snapshot.lines, snapshot.code_vectors, snapshot.embedder, allowed)
 
 
 def retrieve_code(
@@ -66,11 +67,10 @@ def retrieve_code(
     query: Query,
     filters: Filters,
     weights: SearchWeights,
-    anchored: Mapping[int, float],
+    records: Callable[[], Sequence[Found]],
     roominess: float,
-    is_recorded: bool,
 ) -> FoundCode:
-    """`anchored` has the nodes that matching memories are about. `is_recorded` says that records answer it."""
+    """`records` waits for those that match, which are searched meanwhile."""
     if not len(snapshot.graph):
         return FoundCode([])
     corpus = corpus_of(snapshot, filters)
@@ -79,12 +79,13 @@ def retrieve_code(
         corpus,
         query.without_project_name({*snapshot.entities.own_names, snapshot.root.name}),
         weights,
-        anchored,
+        lambda: anchored_code(records()),
         roominess,
     )
     is_weak = found.confidence.verdict == "weak"
     # Where something else answers, code that merely shares the question's words is listed in evidence and no more.
     is_other = query.is_general or (bool(answered) and ("search" not in query.intents or is_weak))
+    is_recorded = query.route == "memory" and any(each.is_on_record for each in records())
     worth = 0.99 * RELEVANCE_FLOOR if is_other or (is_recorded and is_weak) else 1.0
     hits = [replace(hit, relevance=hit.relevance * worth) for hit in _rejected_last(found.hits, query)]
     taken = {node.index for node, _ in answered}
