@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Generic, Protocol, TypeVar
 
 from tree_sitter import Node
@@ -113,3 +114,14 @@ class Nesting(Generic[S]):
 
     def at(self, offset: int) -> S:
         return self.owners[bisect_right(self.offsets, offset) - 1]
+
+    def around(self, offset: int) -> Iterator[S]:
+        """From the innermost outward, without the outermost."""
+        span = self.at(offset)
+        while parent := self._parents.get(id(span)):
+            yield span
+            span = parent
+
+    @cached_property
+    def _parents(self) -> dict[int, S]:
+        return {id(span): parent for span, parent in self.pairs}

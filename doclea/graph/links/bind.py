@@ -31,7 +31,7 @@ class SiteBinder:
         self._meanings.evaluator.memo.consulted = resolution.consulted
         sites, declared, used = self._meanings.found(path).sites, Declared(), Used()
         routing = Routing(self._meanings, self._strings, path)
-        routed = set()
+        routed, referred = set(), list[Edge]()
         for site in sites:
             if site.role in ("router", "mount", "passing"):
                 declared.mounts += routing.mounts(site)
@@ -43,7 +43,8 @@ class SiteBinder:
             elif site.role == "template":
                 declared.templates.append(site.slots["name"].text)
             elif site.role == "reference":
-                self._refer(site, path, resolution)
+                referred += self._references(site, path)
+        _add_new(referred, resolution)
         clients = Clients(self._meanings, self._strings, path)
         written = (site for site in sites if site.role == "request" and site.span not in routed)
         requests = [
@@ -71,7 +72,7 @@ class SiteBinder:
             candidates = [candidate.format_map(words) for candidate in site.options["finds"].split()]
             yield Render(site.source, site.line, name, candidates, POSSIBLE if "guess" in site.options else CERTAIN)
 
-    def _refer(self, site: Site, path: str, resolution: Resolution) -> None:
+    def _references(self, site: Site, path: str) -> Iterator[Edge]:
         """Code that is named by a string, or reached through a container or a facade."""
         meanings, name = self._meanings, site.slots["name"].text
         target: Decl | Module | None
@@ -90,15 +91,9 @@ class SiteBinder:
             "overrides" if "defines" in site.options else "calls" if "calls" in site.options else "references"
         )
         if isinstance(target, Module):
-            edge = Edge(kind, site.source, site.line, name, target.path, FILE_KEY, CERTAIN)
+            yield Edge(kind, site.source, site.line, name, target.path, FILE_KEY, CERTAIN)
         elif target is not None and target.is_symbol:
-            edge = Edge(kind, site.source, site.line, target.name, target.path, target.key, CERTAIN)
-        else:
-            return
-        place = edge.line, edge.target_path, edge.target
-        if not any((known.line, known.target_path, known.target) == place for known in resolution.edges):
-            resolution.edges.append(edge)
-            resolution.open_calls[:] = [c for c in resolution.open_calls if (c.line, c.name) != (edge.line, edge.name)]
+            yield Edge(kind, site.source, site.line, target.name, target.path, target.key, CERTAIN)
 
     def _class_of(self, value: Term | None, path: str) -> Decl | None:
         """A class that is named itself, or by its key in the container."""
@@ -110,6 +105,19 @@ class SiteBinder:
         return next((meanings.declaration(term, home) for term, home in made if term), None)
 
 
+def _add_new(edges: list[Edge], resolution: Resolution) -> None:
+    """Those that the code does not give already. A call that one of them binds is no longer open."""
+    known = {(edge.line, edge.target_path, edge.target) for edge in resolution.edges} if edges else set()
+    bound = set()
+    for edge in edges:
+        if (place := (edge.line, edge.target_path, edge.target)) not in known:
+            known.add(place)
+            bound.add((edge.line, edge.name))
+            resolution.edges.append(edge)
+    if bound:
+        resolution.open_calls[:] = [call for call in resolution.open_calls if (call.line, call.name) not in bound]
+
+
 def _with_own_edges(routes: list[Route], resolution: Resolution) -> list[Route]:
     """Move to each route the edges of its declaration: its middleware, and the calls of a handler written in place."""
     if not routes:
@@ -117,6 +125,8 @@ def _with_own_edges(routes: list[Route], resolution: Resolution) -> list[Route]:
     by_line: dict[int, list[Edge]] = {}
     for edge in resolution.edges:
         by_line.setdefault(edge.line, []).append(edge)
+    # A route can share its line with others, whose handlers are not its own.
+    handled = {(route.line, edge.target_path, edge.target) for route in routes for edge in route.edges}
     moved: set[Edge] = set()
     completed = []
     for route in routes:
@@ -132,9 +142,8 @@ def _with_own_edges(routes: list[Route], resolution: Resolution) -> list[Route]:
             else edge
             for edge in route.edges
         ]
-        # A route can share its line with others, whose handlers are not its own.
-        others = {(e.target_path, e.target) for other in routes if other.line == route.line for e in other.edges}
-        rest = [edge for edge in own if (edge.target_path, edge.target) in named.keys() - others]
+        others = {place for place in named if (route.line, *place) not in handled}
+        rest = [edge for edge in own if (edge.target_path, edge.target) in others]
         completed.append(replace(route, edges=handlers + rest))
     resolution.edges[:] = [edge for edge in resolution.edges if edge not in moved]
     return completed

@@ -40,9 +40,10 @@ class Joiner:
         routes = self._routes.by_file.get(path, [])
         joined = Joined([_symbol(route) for route in routes])
         joined.edges += (replace(edge, source=route.key) for route in routes for edge in route.declared.edges)
+        inline = _inline_routes(routes)
         for request in used.requests:
             url, found, confidence = match_request(self._routes, path, request)
-            for source in _sources(routes, request.source, request.line):
+            for source in inline.get((request.source, request.line), [request.source]):
                 joined.edges += (
                     Edge("requests", source, request.line, r.label, r.file, r.key, confidence) for r in found
                 )
@@ -56,7 +57,7 @@ class Joiner:
             for template, confidence in self._templates.find(path, render):
                 joined.edges += (
                     Edge("renders", source, render.line, render.name, template, FILE_KEY, confidence)
-                    for source in _sources(routes, render.source, render.line)
+                    for source in inline.get((render.source, render.line), [render.source])
                 )
         # A place that leads to a target in several ways does so once, as surely as it can.
         surest = {(e.kind, e.source, e.line, e.target_path, e.target): e for e in sorted(joined.edges, key=_confidence)}
@@ -69,16 +70,13 @@ def _confidence(edge: Edge) -> float:
     return edge.confidence
 
 
-def _sources(routes: Sequence[FullRoute], source: str, line: int) -> list[str]:
-    """What a handler does is done by its route, if it is written in the route's declaration."""
-    around = [
-        route.key
-        for route in routes
-        if route.declared.is_inline
-        and route.declared.source == source
-        and route.declared.line <= line <= route.declared.end_line
-    ]
-    return around or [source]
+def _inline_routes(routes: Sequence[FullRoute]) -> dict[tuple[str, int], list[str]]:
+    """By symbol and line. What a handler does is done by its route, if it is written in the route's declaration."""
+    keys: dict[tuple[str, int], list[str]] = {}
+    for route in (route for route in routes if route.declared.is_inline):
+        for line in range(route.declared.line, route.declared.end_line + 1):
+            keys.setdefault((route.declared.source, line), []).append(route.key)
+    return keys
 
 
 def _symbol(route: FullRoute) -> Symbol:

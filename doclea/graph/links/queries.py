@@ -3,10 +3,12 @@
 A query names a node's role by a capture, and says where its slots are with `#set!`. docs/frameworks.md has the syntax.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
+from itertools import accumulate
 
 from tree_sitter import Language, Node, Query, QueryCursor
 
@@ -14,7 +16,7 @@ from doclea.graph.extract import facts as f
 from doclea.graph.extract.bindings import Binder
 from doclea.graph.extract.matches import Captures
 from doclea.graph.extract.outline import Definition
-from doclea.graph.extract.scopes import FUNCTION
+from doclea.graph.extract.scopes import FUNCTION, Nesting
 from doclea.graph.links import sites as s
 from doclea.graph.links.framework import ROLES, SLOTS, Framework
 from doclea.graph.links.sites import NOTHING, Site, Term, compose, text
@@ -36,6 +38,13 @@ class _Match:
     place: str = ""
 
 
+@dataclass
+class _Router:
+    start: int
+    end: int
+    match: _Match | None
+
+
 @cache
 def _query(language: Language, name: str) -> Query:
     return Query(language, (files("doclea.graph.links.frameworks") / name).read_text(encoding="utf-8"))
@@ -50,13 +59,14 @@ class SiteReader:
         self._by_node: dict[int, dict[str, _Match]] = {}
         for match in self._matches:
             self._by_node.setdefault(match.node.id, {})[match.role] = match
-        self._routers: list[tuple[int, int, _Match]] = []
+        routers: list[_Router] = []
         for match in (match for match in self._matches if match.role == "router"):
             span = match.node.byte_range
-            match.place = f"{self.outline.path}@{len(self._routers)}"
+            match.place = f"{self.outline.path}@{len(routers)}"
             if "decorator" in match.settings and (owner := self._decorated(match.node)):
                 match.place, span = f"{self.outline.path}::{owner.decl.key}", (owner.start, owner.end)
-            self._routers.append((*span, match))
+            routers.append(_Router(*span, match))
+        self._routers = Nesting(_Router(0, self.outline.file.end, None), routers)
         self.terms = Terms(binder, self._by_node, self._made_by)
 
     def sites(self) -> list[Site]:
@@ -122,8 +132,8 @@ class SiteReader:
     def _inherit(self, match: _Match, slots: dict[str, Term]) -> None:
         """Put a site on the router that it is written in."""
         start, end = match.node.byte_range
-        around = [each for first, last, each in self._routers if first <= start and end <= last and each is not match]
-        around.sort(key=lambda each: -each.node.start_byte)
+        routers = (each for each in self._routers.around(start) if end <= each.end)
+        around = [each.match for each in routers if each.match and each.match is not match]
         if around:
             slots["on"] = Term(s.ROUTER, around[0].place)
         if owner := next(filter(None, (self._slot(each, "owner") for each in around)), None):
@@ -131,20 +141,22 @@ class SiteReader:
 
     def _source(self, offset: int) -> str:
         """A field that names a template does so for its class."""
-        for definition in self._around(offset):
+        for definition in self.outline.nesting.around(offset):
             if definition.decl.is_symbol and definition.decl.kind != "field":
                 return definition.decl.key
         return ""
 
-    def _around(self, offset: int) -> list[Definition]:
-        return [each for each in reversed(self.outline.definitions) if each.start <= offset < each.end]
-
     def _decorated(self, node: Node) -> Definition | None:
-        for definition in self.outline.definitions:
-            name = definition.match.get("name") if definition.match else None
-            if name is not None and name.start_byte >= node.end_byte and definition.decl.kind not in VALUE_KINDS:
-                return definition
-        return None
+        named, starts = self._named
+        at = bisect_left(starts, node.end_byte)
+        return named[at] if at < len(named) else None
+
+    @cached_property
+    def _named(self) -> tuple[list[Definition], list[int]]:
+        """What can be decorated, and for each where the furthest name up to it starts."""
+        decorable = (each for each in self.outline.definitions if each.decl.kind not in VALUE_KINDS)
+        starts = {each: name.start_byte for each in decorable if each.match and (name := each.match.get("name"))}
+        return list(starts), list(accumulate(starts.values(), max))
 
     def _slot(self, match: _Match, name: str) -> Term | None:
         """The first of a slot's selectors that finds something. Whether an option is given can be known only later."""
@@ -168,7 +180,9 @@ class SiteReader:
         if not first:
             term = self._chained(match.node, steps.pop(0))
         elif first in ("decorated", "class"):
-            types = (each for each in self._around(match.node.start_byte) if each.decl.kind in TYPE_KINDS)
+            types = (
+                each for each in self.outline.nesting.around(match.node.start_byte) if each.decl.kind in TYPE_KINDS
+            )
             owner = self._decorated(match.node) if first == "decorated" else next(types, None)
             term = Term(s.NAME, owner.decl.name, expr=f.Expr(f.DECLARED, owner.decl.key)) if owner else None
         else:
