@@ -28,7 +28,7 @@ _WAITING = 200
 # Recording holds the GIL, so it waits for a pause this long, though never for long.
 _PAUSE_SECONDS, _LATEST_SECONDS = 0.05, 1.0
 _ARGUMENT_CHARACTERS, _ANSWER_CHARACTERS = 120_000, 200_000
-_DEPTH = 8
+_DEPTH, _VALUES = 8, 5000
 _SUBJECTS = ("query", "symbol", "title", "content", "id", "revision", "model")
 # An answer whose best section is less relevant than this is marked as weak.
 _WEAK_BELOW = 0.5
@@ -136,11 +136,13 @@ def _outcome(finished: Finished, answer: "Answer | None") -> "Outcome":
 
 def _bounded(arguments: Mapping[str, Any]) -> tuple[dict[str, Any], bool]:
     """Masked, and then cut if they are too long."""
-    whole = shorter = _masked("", arguments, _DEPTH)
+    room = iter(range(_VALUES))
+    whole = shorter = _masked("", arguments, _DEPTH, room)
     for characters in (100_000, 10_000, 1000, 100):
         if len(dump(shorter)) > _ARGUMENT_CHARACTERS:
             shorter = _cut(whole, characters)
-    return (shorter if len(dump(shorter)) <= _ARGUMENT_CHARACTERS else {}), shorter is not whole
+    is_cut = shorter is not whole or next(room, None) is None
+    return (shorter if len(dump(shorter)) <= _ARGUMENT_CHARACTERS else {}), is_cut
 
 
 def _cut(value: Any, characters: int) -> Any:
@@ -151,12 +153,14 @@ def _cut(value: Any, characters: int) -> Any:
     return value[:characters] if isinstance(value, str) else value
 
 
-def _masked(name: str, value: Any, depth: int) -> Any:
+def _masked(name: str, value: Any, depth: int, room: Iterator[int]) -> Any:
+    """Each item of a list or an object takes one of `room`, before any that is inside it."""
     if isinstance(value, str):
         # What lies beyond is never kept, and is too far from what is kept for a secret to span both.
         return mask_value(name, value[: 2 * _ARGUMENT_CHARACTERS])
-    if isinstance(value, Mapping):
-        return {_masked("", key, 0): _masked(key, each, depth - 1) for key, each in value.items()} if depth else {}
+    if not isinstance(value, Mapping | list):
+        return value
+    kept = [each for each, _ in zip(value if depth else (), room, strict=False)]
     if isinstance(value, list):
-        return [_masked(name, each, depth - 1) for each in value[:1000]] if depth else []
-    return value
+        return [_masked(name, each, depth - 1, room) for each in kept]
+    return {_masked("", key, 0, room): _masked(key, value[key], depth - 1, room) for key in kept}

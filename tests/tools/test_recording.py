@@ -12,6 +12,7 @@ from doclea.cli.app import app
 from doclea.operations.history import History
 from doclea.settings import load_settings
 from doclea.text.secrets import MASK
+from doclea.tools.recording import _bounded
 from tests.conftest import Repo
 from tests.tools.calling import calling
 
@@ -79,3 +80,9 @@ def test_a_stalled_or_full_disk_holds_up_no_call(repo, monkeypatch, caplog):
             call("doclea_status")
         answered.set()
     assert caplog.text.count("No space left") == 3
+
+
+def test_arguments_of_very_many_values_are_cut_before_they_are_masked():
+    kept, is_cut = _bounded({"memory": {f"key{at}": ["a"] for at in range(100_000)}, "query": "Why?"})
+    assert is_cut and kept["query"] == "Why?" and 1000 < len(kept["memory"]) < 10_000
+    assert _bounded({"tags": ["a"] * 1001}) == ({"tags": ["a"] * 1001}, False)
