@@ -28,7 +28,9 @@ def notebook_text(saved: str) -> str:
                 lines += [""] * (start - len(lines))
                 lines.append(f"# %% cell {number} [{language if is_code else 'markdown'}]")
                 body = source.replace("\r", "").removesuffix("\n").split("\n")
-                lines += body if is_code else [f"# {line}".rstrip() for line in body]
+                shown = body if is_code else (f"# {line}".rstrip() for line in body)
+                # A cell's own line that reads like a header is told from one by a space at its end.
+                lines += (line + " " * bool(CELL_HEADER.fullmatch(line)) for line in shown)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise ValueError("not a notebook in Jupyter's format 4") from error
     return ("\n".join(lines) + "\n").encode("utf-8", "replace").decode()

@@ -1,6 +1,5 @@
 """No text crashes or stalls linking."""
 
-import random
 from textwrap import dedent
 
 import pytest
@@ -10,6 +9,7 @@ from hypothesis import strategies as st
 from doclea.graph.links.urls import PathTree, route_paths, segments_of, split_url
 from tests.graph.links import test_compiled, test_javascript, test_python, test_rails_and_laravel
 from tests.graph.links.application import Application
+from tests.mangling import chances, mangled
 
 PROJECTS = {
     name: project
@@ -17,20 +17,9 @@ PROJECTS = {
     for name, project in vars(module).items()
     if isinstance(project, dict) and name.isupper() and name != "FRAMEWORKS"
 }
-TYPED = ["", *"()[]{}<>.,;:/*?#@$%\\'\"`\n\0\1é ", '""', "${", "{{", "{%", "<%", "=>", "::", "/*", "{0}", "(?P<"]
 
 
-def mangled(rng, text):
-    for _ in range(rng.randint(1, 4)):
-        start, other = rng.randrange(len(text) + 1), rng.randrange(len(text) + 1)
-        typed = rng.choice([rng.choice(TYPED), text[other : other + rng.randrange(30)]])
-        text = text[:start] + typed + text[start + rng.choice([0, 0, 1, 3, 12]) :]
-    return text
-
-
-def check_mangled(project, seed):
-    rng = random.Random(seed)
-    files = {path: mangled(rng, dedent(text).lstrip("\n")) for path, text in project.items()}
+def check_linking(files):
     app = Application(files)
     for path, joined in app.joined.items():
         lines = range(1, files[path].count("\n") + 2)
@@ -43,8 +32,9 @@ def check_mangled(project, seed):
 
 @pytest.mark.parametrize("name", PROJECTS)
 def test_mangled_projects(name):
-    for seed in range(4):
-        check_mangled(PROJECTS[name], seed)
+    for rng in chances(name, 4):
+        files = {path: dedent(text).lstrip("\n") for path, text in PROJECTS[name].items()}
+        check_linking({path: mangled(rng, text, ["{0}", "(?P<"]) for path, text in files.items()})
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 """No text crashes or stalls the readers of mixed files and schemas, and all that they give lies inside the file."""
 # ruff: noqa: E501
 
-import random
-
 import pytest
 
-from tests.graph.test_odd_input import TYPED, resolve_all
+from tests.graph.links.test_odd_input import check_linking
+from tests.graph.test_odd_input import resolve_all
+from tests.mangling import chances, mangled
 
 _MARKUP = '<p v-for="a in b" :c="d(a)" @e="f" title="{g(1)}"><Row v-slot="{ h }">{{ h(`${i}`) }}</Row></p>\n'
 _SCRIPT = "import Row from './Row.vue'\nfunction good() { return 1 }\n"
@@ -14,7 +14,6 @@ SAMPLES = {
     "b.vue": f'<template lang="pug">\nRow(:a="b()") {{{{ c }}}}\n</template>\n<script>\n{_SCRIPT}</script>',
     "a.svelte": f"<script>\n{_SCRIPT}</script>\n{{#each a as b (b.c)}}\n<Row on:d={{good}} use:e />\n{{/each}}",
     "a.astro": f"---\n{_SCRIPT}---\n{{a.map((b) => (\n<Row c={{good(b)}} />\n))}}",
-    "a.ipynb": "# %% cell 1 [markdown]\n# Hi\n\n# %% cell 2 [python]\n%time a()\ndef good():\n    !ls\ngood()\n",
     "a.j2": "{# a #}{% for b in c.d_e %}\n{{ b.f(1)|g:'h' }}{% raw %}{{{% endraw %}\n{% endfor %}",
     "a.html": '{{/* a */}}{{ range $b := .C }}\n{{ printf "%d" .D.EfG | h }}{{ end }}',
     "b.html": '<p th:object="${a}" th:text="*{b} + #{c}">\n<%-- d --%><%= e.f() %>',
@@ -30,33 +29,15 @@ SAMPLES = {
     "a.graphql": '"""a"""\ntype B implements C {\n d(e: F): [B] # g\n}\nenum F { H }\nquery I { d { ...J } }',
     "a.prisma": "model A {\n b C @default(D) // e\n @@id([b])\n}\nenum C {\n D\n}",
 }  # fmt: skip
-MARKS = [
-    *TYPED,
-    "{{",
-    "}}",
-    "{%",
-    "<%",
-    "%>",
-    "<!--",
-    "</script>",
-    "<a v-for=",
-    "{#if ",
-    "{/if}",
-    "---",
-    "@(",
-    "@code {",
-]
+MARKS = ["}}", "%>", "<!--", "</script>", "<a v-for=", "{#if ", "{/if}", "---", "@(", "@code {", '"""', "$$"]
 
 
 @pytest.mark.parametrize("path", SAMPLES)
 def test_mistyped_and_cut_short(path):
-    rng = random.Random(path)
-    for _ in range(60):
-        text = SAMPLES[path]
-        for _ in range(rng.randint(1, 4)):
-            start = rng.randrange(len(text) + 1)
-            text = text[:start] + rng.choice(MARKS) + text[start + rng.choice((0, 0, 1, 5, 9, 999)) :]
+    for rng in chances(path, 40):
+        text = mangled(rng, SAMPLES[path], MARKS)
         resolve_all({path: text})
+        check_linking({path: text})
 
 
 @pytest.mark.parametrize("path", ["a.vue", "a.svelte", "a.astro"])
