@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+import subprocess
 import sys
 import tempfile
 import threading
@@ -16,7 +17,7 @@ from typing import Any
 
 import psutil
 
-from benchmarks.shapes import DOCUMENTS, SOURCES, TEXTS, Shape, numbered
+from benchmarks.shapes import APPLICATION_FILES, DOCUMENTS, PATCHES, SOURCES, TEXTS, Shape, numbered
 from benchmarks.wire import DOCLEA, Server, ToolError
 
 MB = 2**20
@@ -69,6 +70,8 @@ class Bench:
         for name, text in PROJECT.items():
             (self.root / name).parent.mkdir(parents=True, exist_ok=True)
             (self.root / name).write_text(text, encoding="utf-8")
+        for command in (["init"], ["add", "-A"], ["commit", "-m", "Start"], ["tag", "start"]):
+            _git(self.root, *command)
         self._variables = {"DOCLEA_CACHE_DIR": str(folder / "cache"), "DOCLEA_DATA_DIR": str(folder / "data")}
         if not has_model:
             self._variables |= {"DOCLEA_EMBEDDING_MODEL": str(folder / "no-model"), "HF_HUB_OFFLINE": "1"}
@@ -82,7 +85,7 @@ class Bench:
 
         def watch() -> None:
             moved, last = time.monotonic(), before
-            while not done.wait(0.025):
+            while not done.wait(0.1):
                 seconds, megabytes = _usage(process)
                 peak[0] = max(peak[0], megabytes)
                 moved, last = (time.monotonic(), seconds) if seconds > last else (moved, last)
@@ -108,8 +111,8 @@ class Bench:
         cost = Cost(_usage(process)[0] - before, peak[0] - resident, errors[0] if errors else "")
         if cost.error.startswith("killed"):
             self.close()
-        for path in (*self.root.glob("big.*"), *self.root.glob(".doclea/memories/*")):
-            path.unlink()
+        _git(self.root, "reset", "--hard", "start")
+        _git(self.root, "clean", "-fd")
         return cost
 
     def _ready(self) -> Server:
@@ -133,6 +136,11 @@ class Bench:
         self._server = None
 
 
+def _git(root: Path, *command: str) -> None:
+    identity = ["-c", "user.name=Limits", "-c", "user.email=limits@example.invalid", "-c", "commit.gpgsign=false"]
+    subprocess.run(["git", *identity, *command], cwd=root, check=True, capture_output=True)
+
+
 def _family(process: psutil.Process) -> list[psutil.Process]:
     with suppress(psutil.Error):
         return [process, *process.children()]
@@ -145,7 +153,9 @@ def _usage(process: psutil.Process) -> tuple[float, float]:
     for member in _family(process):
         with suppress(psutil.Error):
             seconds += sum(member.cpu_times()[:4])
-            megabytes += member.memory_info().rss / 1e6
+            # Until a child such as git has started its own program, it shows all of the server's memory.
+            if member is process or member.cmdline() != process.cmdline():
+                megabytes += member.memory_info().rss / 1e6
     return seconds, megabytes
 
 
@@ -186,11 +196,37 @@ def saving(name: str, text: str) -> Step:
     """A file that is skipped is a refusal, whose message is the reason in status."""
 
     def step(server: Server, root: Path) -> None:
+        (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_bytes(text.encode())
         reasons = {each["path"]: each["reason"] for each in _indexed(server)["skipped"]}
         if "MB" in reasons.get(name, ""):
             raise ToolError(reasons[name])
         server.call("doclea_context", query="refund")
+
+    return step
+
+
+def reviewing(old: str, new: str) -> Step:
+    """Of a past commit, so that nothing has to be indexed."""
+
+    def step(server: Server, root: Path) -> None:
+        for text in (old, new):
+            (root / "big.py").write_bytes(text.encode())
+            _git(root, "add", "-A")
+            _git(root, "commit", "-m", "Change the refunds")
+        _git(root, "tag", "-f", "reviewed")
+        _git(root, "reset", "--hard", "start")
+        server.call("doclea_changes", revision="reviewed")
+
+    return step
+
+
+def appending(text: str) -> Step:
+    def step(server: Server, _: Path) -> None:
+        stored = json.loads(server.call("doclea_store", content="Round.")[0])
+        server.call("doclea_store", id=stored["id"], append=text)
+        server.call("doclea_search", id=stored["id"])
+        server.call("doclea_store", id=stored["id"], content="Round down.")
 
     return step
 
@@ -240,7 +276,17 @@ def all_series() -> Iterator[Series]:
     for name, shape in TEXTS.items():
         yield from text_series(name, shape)
     for name, (suffix, shape) in (SOURCES | {name: ("md", shape) for name, shape in DOCUMENTS.items()}).items():
-        yield Series("file", name, 2 * MB, partial(_file_of, suffix, shape), stores=True)
+        yield Series("file", name, 2 * MB, partial(_file_of, f"big.{suffix}", shape), stores=True)
+    for path, shape in APPLICATION_FILES.items():
+        yield Series("file", path.removeprefix("big."), 2 * MB, partial(_file_of, path, shape), stores=True)
+    for name, shape in PATCHES.items():
+        yield Series("query", f"a diff of many {name}", 100_000, lambda size, shape=shape: asking(shape(size)))
+    functions = SOURCES["functions"][1]
+    for name, (old, new) in {"renamed": ("refund_", "refunds"), "edited": ("Round", "Floor")}.items():
+        yield Series("change", f"all {name}", 2 * MB, partial(_replacing, functions, old, new), stores=True)
+    yield Series("memory", "appended", MB - 10, lambda size: appending(PROSE(size)), stores=True)
+    for name in ("prose", "identifiers", "one word", "Chinese"):
+        yield Series("keywords", name, 100, partial(_with_keywords, TEXTS[name]))
     for name, step in {
         "pairs": lambda count: window(memory={f"preference_{at:06}": "dark" for at in range(count)}, limits={}),
         "pairs, uncut": lambda count: window(memory={f"preference_{at:06}": "dark" for at in range(count)}),
@@ -263,8 +309,19 @@ def all_series() -> Iterator[Series]:
         yield Series("list", name, 1000, step, stores=True)
 
 
-def _file_of(suffix: str, shape: Shape, size: int) -> Step:
-    return saving(f"big.{suffix}", shape(size))
+def _file_of(path: str, shape: Shape, size: int) -> Step:
+    return saving(path, shape(size))
+
+
+def _replacing(shape: Shape, old: str, new: str, size: int) -> Step:
+    return reviewing(shape(size), shape(size).replace(old, new))
+
+
+def _with_keywords(shape: Shape, count: int) -> Step:
+    text = shape(1000 * count)
+    return calling(
+        "doclea_context", query=QUESTION, keywords=[text[at : at + 1000] for at in range(0, len(text), 1000)]
+    )
 
 
 def _names(unit: str, count: int) -> list[str]:
@@ -278,6 +335,15 @@ def refusals() -> Iterator[tuple[str, str, Callable[[], Step]]]:
         ("memory", "1 MB", (MB + 1, 8_000_000), lambda size: storing(characters(PROSE, size))),
         ("messages", "1,000 messages", (1001, 100_000), lambda size: talk(size, "refund")),
         ("web results", "100 web results", (101, 100_000), lambda size: pages(size, "refund")),
+        ("append", "1 MB", (MB, 8_000_000), lambda size: appending(characters(PROSE, size))),
+        ("keywords", "100 keywords", (101, 1_000_000), lambda size: calling("doclea_context", keywords=["a"] * size)),
+        ("explain", "1,000 characters", (1001, 8_000_000), lambda size: calling("doclea_context", explain="a" * size)),
+        (
+            "revision",
+            "1,000 characters",
+            (1001, 8_000_000),
+            lambda size: calling("doclea_changes", revision="a" * size),
+        ),
         ("call", "8 MB", (8 * MB + 1, 100 * MB), lambda size: window(goal="a" * size)),
         ("file", "2 MB", (2 * MB + 1, 200 * MB), lambda size: saving("big.py", TEXTS["newlines"](size))),
         ("list", "1,000 items", (1001, 1_000_000), lambda size: calling("doclea_store", tags=["tag"] * size)),
@@ -296,6 +362,9 @@ def extremes() -> Iterator[tuple[str, Step]]:
         yield f"code budget {name}", calling("doclea_code", symbol="refund", tokenBudget=number)
         yield f"line {name}", calling("doclea_code", symbol=f"shop/orders.py:{number}")
         yield f"limit {name}", calling("doclea_search", query=QUESTION, limit=number)
+        yield f"offset {name}", calling("doclea_search", id="docs:README.md#refunds", offset=number)
+        yield f"changes budget {name}", calling("doclea_changes", tokenBudget=number)
+        yield f"ancestor {name}", calling("doclea_changes", revision=f"HEAD~{number}")
         yield f"totalTokens {name}", calling("allocate_budget", totalTokens=number, query=QUESTION)
         yield f"window limits {name}", window(limits={"goal": number, "retrieval": number})
     for tool, argument, others in (
@@ -304,6 +373,8 @@ def extremes() -> Iterator[tuple[str, Step]]:
         ("doclea_store", "title", {"content": "Round."}),
         ("doclea_window", "thread", {"query": QUESTION, "memory": {"a": "b"}}),
         ("allocate_budget", "preset", {}),
+        ("doclea_store", "expected", {"id": "round", "content": "Round."}),
+        ("doclea_context", "project", {"query": QUESTION}),
     ):
         yield f"{tool} {argument} of 8 MB", calling(tool, **{argument: "a-" * 4_000_000}, **others)
     yield "a glob of stars", calling("doclea_context", query=QUESTION, filters={"paths": "*?" * 400 + "x"})
