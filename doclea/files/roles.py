@@ -42,6 +42,7 @@ _TEST = re.compile(
     r"|^testing/|(^|/)(test[_-][^/]*|conftest\.py|tests?\.\w+)$|[._-](tests?|spec|test-d)\.\w+$|[a-z0-9](Tests?|Spec)\.\w+$"
 )
 _EXAMPLE = re.compile(r"(^|/)_?(examples?|samples?|demos?|docs?|docs_src|bench(es|marks?)?|playground)/", re.I)
+_MIGRATIONS = re.compile(r"(?:.*?/)??(?:migrations?|migrate|alembic/versions)/", re.I)
 _JVM_PACKAGE = re.compile(r"(src/\w+/(java|kotlin|scala)/).*/")
 _VENDORED = re.compile(r"(^|/)(_?vendor(ed)?|third[_-]?party|extern|cextern|bower_components|pods)/", re.I)
 _GENERATED_PATH = re.compile(
@@ -67,6 +68,11 @@ def is_prose(path: str) -> bool:
     lowered = path.lower()
     name, suffix = splitext(basename(lowered))
     return (suffix in _PROSE_SUFFIXES and not _NOT_PROSE.search(lowered)) or (not suffix and name in _PROSE_NAMES)
+
+
+def migrations_folder(path: str) -> str:
+    """The folder of database migrations that a file is in, or ""."""
+    return found[0] if (found := _MIGRATIONS.match(path)) else ""
 
 
 def reason_to_skip_path(path: str) -> str | None:

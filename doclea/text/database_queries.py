@@ -15,8 +15,8 @@ _LIBRARIES = (
 _CALL = re.compile("|".join(_LIBRARIES))
 
 
-def query_in(lines: Sequence[str]) -> int | None:
-    """The index of the first such line. SQL says more than the call that runs it."""
+def queries_in(lines: Sequence[str]) -> list[int]:
+    """The indexes of such lines. SQL says more than the call that runs it."""
     text = "\n".join(lines)
-    found = _SQL.search(text) or _CALL.search(text)
-    return text.count("\n", 0, found.start()) if found else None
+    found = [*_SQL.finditer(text)] or _CALL.finditer(text)
+    return list(dict.fromkeys(text.count("\n", 0, each.start()) for each in found))

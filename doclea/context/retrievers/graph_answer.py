@@ -18,20 +18,26 @@ _RELATED_SHOWN, _RELATED_APPETITE = 3, 0.1
 
 
 def graph_answer(snapshot: Snapshot, query: Query, allowed: Callable[[str], bool]) -> Iterator[tuple[Node, Candidate]]:
+    if answer := answer_question(Reporter(snapshot.graph, snapshot.lines, snapshot.texts, allowed), query):
+        yield from graph_sections(snapshot, answer, allowed)
+
+
+def graph_sections(
+    snapshot: Snapshot, answer: GraphAnswer, allowed: Callable[[str], bool]
+) -> Iterator[tuple[Node, Candidate]]:
     graph = snapshot.graph
-    if not (answer := answer_question(Reporter(graph, snapshot.lines, snapshot.texts, allowed), query)):
-        return
     ends = {answer.subject, *answer.related}
     for at, node in enumerate(map(graph.node, answer.related[:_RELATED_SHOWN])):
         if node.index != answer.bearer and allowed(node.path) and (lines := snapshot.lines(node.path)):
             focus = {link.line for link in graph.outgoing(node.index, ("calls", "references")) if link.other in ends}
-            quote = Quote(node, lines, {}, focus, appetite=_RELATED_APPETITE)
+            quote = Quote(node, lines, {}, answer.focus or focus, appetite=_RELATED_APPETITE)
             yield node, replace(code_candidate(graph, quote, {}, 1 - 0.05 * at), why="the call graph leads to it")
     if allowed((node := graph.node(answer.bearer)).path):
         yield (
             node,
             replace(
                 code_candidate(graph, Quote(node, [], {}), {}, 0.9),
+                id=f"flow:{node.id}" if answer.is_found else node.id,
                 title=answer.title,
                 content=partial(_content, place(node) * (answer.subject == node.index), answer),
                 why="the question is about its place in the call graph",

@@ -6,11 +6,12 @@ from posixpath import dirname, splitext
 
 from doclea.context.candidate import Candidate
 from doclea.context.retrievers.code_sections import Quote, code_candidate, is_outlined
-from doclea.context.retrievers.graph_answer import graph_answer
+from doclea.context.retrievers.graph_answer import graph_sections
 from doclea.context.retrievers.rag import Found, anchored_code
 from doclea.errors import ArgumentError
 from doclea.files.filters import path_filter
 from doclea.graph.languages import language_named, language_of
+from doclea.graph.relations import Reporter, answer_question
 from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.indexing.snapshot import Snapshot
 from doclea.memory.record import RELEVANCE_FLOOR
@@ -23,7 +24,7 @@ from doclea.text.terms import stem, words_in
 
 # The best few hits are shown with their connections. Of weak matches, a few are enough to ask again by.
 _LEADING, _WEAK_HITS, _WEAK_APPETITE = 2, 5, 0.3
-_NEAREST_WORDS = 6
+_NEAREST_WORDS, _BESIDE_A_FLOW = 6, 3
 # Two symbols that share this part of their words say the same, as a sync and an async version do.
 _ALIKE, _ALIKE_NAMESAKES, _COMPARED_LINES, _LEAST_WORDS = 0.8, 0.5, 80, 12
 _TWINS_POINTED_AT = 3
@@ -74,7 +75,6 @@ def retrieve_code(
     if not len(snapshot.graph):
         return FoundCode([])
     corpus = corpus_of(snapshot, filters)
-    answered = list(graph_answer(snapshot, query, corpus.allowed or (lambda path: True)))
     found = search(
         corpus,
         query.without_project_name({*snapshot.entities.own_names, snapshot.root.name}),
@@ -83,14 +83,22 @@ def retrieve_code(
         roominess,
     )
     is_weak = found.confidence.verdict == "weak"
+    reporter = Reporter(snapshot.graph, snapshot.lines, snapshot.texts, corpus.allowed or (lambda path: True))
+    best = [hit.node for hit in found.hits[:_BESIDE_A_FLOW] if hit.relevance >= RELEVANCE_FLOOR and not is_weak]
+    answer = answer_question(reporter, query, best)
+    answered = list(graph_sections(snapshot, answer, reporter.allowed)) if answer else []
     # Where something else answers, code that merely shares the question's words is listed in evidence and no more.
     is_other = query.is_general or (bool(answered) and ("search" not in query.intents or is_weak))
     is_recorded = query.route == "memory" and any(each.is_on_record for each in records())
     worth = 0.99 * RELEVANCE_FLOOR if is_other or (is_recorded and is_weak) else 1.0
     hits = [replace(hit, relevance=hit.relevance * worth) for hit in _rejected_last(found.hits, query)]
     taken = {node.index for node, _ in answered}
+    if answer and answer.is_found:  # The flow rests on a guess at its start, so the best guesses stay.
+        hits[: len(best)] = found.hits[: len(best)]
+        taken.discard(answer.bearer)
+    room = 0.0 if answer and answer.is_found else found.confidence.room
     found = replace(found, hits=[hit for hit in hits if hit.node.index not in taken])
-    searched = _candidates(snapshot, query, found, roominess)
+    searched = _candidates(snapshot, query, found, room, roominess)
     hint = _hint(query, found) if is_weak and worth == 1 and hits else ""
     return FoundCode(sorted([*answered, *searched], key=lambda each: -each[1].relevance), hint)
 
@@ -114,9 +122,11 @@ def _hint(query: Query, found: Search) -> str:
     return f"The code matches are weak; the project may not have this. {again}{offer}"
 
 
-def _candidates(snapshot: Snapshot, query: Query, found: Search, roominess: float) -> list[tuple[Node, Candidate]]:
+def _candidates(
+    snapshot: Snapshot, query: Query, found: Search, room: float, roominess: float
+) -> list[tuple[Node, Candidate]]:
     """No line is offered twice: a hit inside a better one is a duplicate, and one around it leaves it out."""
-    matches, room = found.pool.matches, found.confidence.room
+    matches = found.pool.matches
     most = (_WEAK_HITS + room**2 * len(found.hits)) * roominess
     importance = matches.importance
     candidates = []

@@ -14,6 +14,8 @@ _BASE_CALL = re.compile(r"\b(super\b|base\.|parent::)")
 _OPERATOR = re.compile(r"\W+|operator\b.+")
 _RECEIVER, _KEY = re.compile(r"[.>:@#]\s?$"), re.compile(r" ?(:(?!:)|=(?![=>]))")
 _UNPACKS, _UNPACKED = re.compile(r"(^|[{,])\s*$"), re.compile(r" ?([,}]|$)")
+_DECLARES = re.compile(r"\b(?:let|const|var|val)\s+(?:mut\s+)?$")
+_EXPORT = re.compile(r"export\s++(?:default\s++|(?:type\s*+)?\{[\w\s,$]*+)|exports\s*+=\s*+(?:\{[\w\s,$]*+)?")
 _DOCSTRING_LINES = 2
 
 
@@ -76,6 +78,21 @@ def is_default_export(symbol: Symbol) -> bool:
     return symbol.signature.startswith("export default")
 
 
+def is_stored(language: str | None, kind: str) -> bool:
+    """Whether a symbol is a database's table or column, which a schema and its migrations each declare."""
+    return language in ("sql", "prisma") and kind in ("struct", "field", "enum")
+
+
+def declares_variable(before: str) -> bool:
+    """Whether the name that follows this start of a line is declared there."""
+    return _DECLARES.search(before[-40:]) is not None
+
+
+def opens_export(before: str) -> bool:
+    """Whether what follows this start of a file is a name that is only exported, as in `export { a, b }`."""
+    return (start := before.rfind("export")) >= 0 and _EXPORT.fullmatch(before, start) is not None
+
+
 def root_package_file(package: str) -> str:
     """No folder names the package at a Go module's root, but by custom a file does."""
     return f"{package}.go"
@@ -122,6 +139,12 @@ def _attribute_spellings(symbol: Symbol) -> Sequence[str]:
     return list(dict.fromkeys(filter(None, (symbol.name, short))))
 
 
+def _model_spellings(symbol: Symbol) -> Sequence[str]:
+    """Prisma's client has a member for each model."""
+    member = symbol.name[:1].lower() + symbol.name[1:]
+    return [symbol.name, *(f"{client}.{member}" for client in ("prisma", "db", "tx") if symbol.kind == "struct")]
+
+
 def _go_scope(path: str, symbol: Symbol) -> str:
     """A package holds a name twice only under different build tags."""
     return path if symbol.qualified_name in ("init", "main", "_") else f"{dirname(path)}/"
@@ -141,6 +164,7 @@ _BY_FAMILY: dict[str | None, Conventions] = {
         special_methods="__(call|get|set|invoke|toString|destruct|clone|isset|unset|(un)?serialize|sleep|wakeup)",
         anonymous_type="An anonymous class",
     ),
+    "prisma": Conventions(spellings=_model_spellings),
     "python": Conventions(special_methods="__[a-z]+__", inner_docstring=_python_docstring),
     "ruby": Conventions(
         spellings=lambda symbol: (symbol.name.rstrip("=") or symbol.name,),

@@ -5,11 +5,12 @@
   (#eq? @_function "require")) @require
 (call_expression function: (import) arguments: (arguments . (string) @module)) @require
 
-; Stores: zustand, Pinia, Redux Toolkit and their kind.
+; Stores: zustand, Pinia, Redux Toolkit, TanStack Query's mutations and their kind.
 (call_expression
   function: [(identifier) @maker (call_expression function: (identifier) @maker)] @callee
   arguments: (_) @arguments
-  (#any-of? @maker "create" "createStore" "createWithEqualityFn" "defineStore" "createSlice" "reactive" "observable" "proxy")) @call
+  (#any-of? @maker "create" "createStore" "createWithEqualityFn" "defineStore" "createSlice" "reactive" "observable" "proxy"
+    "useMutation" "createMutation")) @call
 (call_expression
   function: (identifier) @callee
   arguments: (arguments . [

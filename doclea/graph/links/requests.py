@@ -13,6 +13,7 @@ from doclea.graph.links.urls import ANY, HOLE, NAMED, Fit, Url, answers, split_u
 
 # More possibilities than this say nothing.
 _MAX_POSSIBLE = 4
+_PAGES = re.compile(r"(.+?/)(?:src/)?(?:pages|app)/.*\.[jt]sx$")
 
 Match = tuple[Url | None, list[FullRoute], float]
 
@@ -65,7 +66,7 @@ def _by_path(table: RouteTable, file: str, request: Request, url: Url) -> tuple[
         if not (fit.is_sure and _are_one(routes)) or (0 in fit.ranks and fixed < 2):
             return routes, POSSIBLE
         if HOLE not in url.origin:
-            return routes, CERTAIN
+            return routes, POSSIBLE if request.is_page and _is_another_front_end(file, routes[0]) else CERTAIN
         return routes, UNDER_UNKNOWN_BASE if fixed and (
             request.is_page or _talks_to_project(file, routes[0], fixed)
         ) else POSSIBLE
@@ -78,6 +79,12 @@ def _by_path(table: RouteTable, file: str, request: Request, url: Url) -> tuple[
         if found := best(ending)[1]:
             return _nearest(found, file, request), POSSIBLE
     return (routes, POSSIBLE) if fit.is_sure and 0 not in fit.ranks and url.path.strip(f"/{HOLE}") else ([], 0)
+
+
+def _is_another_front_end(file: str, route: FullRoute) -> bool:
+    """A link from outside an application that routes by its folders may be to a screen of the linking one."""
+    home = _PAGES.match(route.file)
+    return home is not None and not file.startswith(home[1]) and role_of(file) != Role.TEST
 
 
 def _talks_to_project(file: str, route: FullRoute, fixed: int) -> bool:

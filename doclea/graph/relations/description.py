@@ -10,7 +10,9 @@ from doclea.graph.languages.conventions import conventions_of
 from doclea.graph.model import TYPE_KINDS
 from doclea.graph.relations import neighbours
 from doclea.graph.relations.holders import Holder, fitted_lines, holder_lines, largest
+from doclea.graph.relations.keys import key_uses
 from doclea.graph.relations.listings import QUOTED_HOLDERS, Listing, Report
+from doclea.graph.relations.mentions import looks_like_code
 from doclea.graph.relations.occurrences import known_as
 from doclea.graph.relations.reports import Reporter
 from doclea.graph.relations.subjects import Subject, located, named, place, some, subjects_of, unknown_symbol
@@ -35,6 +37,8 @@ def describe(reporter: Reporter, symbol: str, relation: Relation, depth: int | N
     subjects, namesakes = subjects_of(graph, symbol)
     renamed = {} if subjects else known_as(graph, reporter.texts, symbol)
     subjects += [Subject((graph.node(index),)) for index in renamed]
+    if not subjects and (key := _key(reporter, symbol)):
+        return fitted(key, "", budget, count)
     if not subjects:
         raise unknown_symbol(graph, symbol)
     if len(subjects) > 1:
@@ -53,6 +57,15 @@ def describe(reporter: Reporter, symbol: str, relation: Relation, depth: int | N
         "impact": reporter.impact,
     }[relation](subject, depth)
     return fitted(report, note, budget, count)
+
+
+def _key(reporter: Reporter, text: str) -> Report | None:
+    """A translation's key, a setting or a property is no symbol, yet it has uses."""
+    key = text.strip().strip("`'\"")
+    if not looks_like_code(key) or not (found := key_uses(reporter.graph, reporter.texts, reporter.allowed, key)):
+        return None
+    summary = f"It is no symbol. {found.summary}"
+    return Report(one_line(key, 80), summary, unlisted=found.holders, holders_heading="Occurrences")
 
 
 def _candidates(symbol: str, subjects: Sequence[Subject]) -> Report:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from doclea.files.roles import Role
-from doclea.graph.languages.conventions import is_called_implicitly
+from doclea.graph.languages.conventions import is_called_implicitly, is_stored
 from doclea.graph.model import CALLABLE_KINDS
 from doclea.graph.relations import neighbours
 from doclea.graph.relations.holders import Holder
 from doclea.graph.relations.neighbours import Use, only
 from doclea.graph.relations.occurrences import Occurrence, Standing, occurrences, role_in
 from doclea.graph.relations.subjects import Subject, some
-from doclea.graph.store.code_graph import CodeGraph
+from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.graph.store.words import TextFiles
 from doclea.text.markdown import code_span, counted, one_line
 
@@ -21,6 +21,7 @@ _POSSIBLE_USES = 10
 _GROUPS: dict[Standing, str] = {
     "bound": "Bound to it",
     "open": "Possibly bound to it",
+    "export": "Exported",
     "code": "Possible use",
     "string": "In a string",
     "data": "In settings or data",
@@ -51,16 +52,19 @@ def doubts_about(graph: CodeGraph, texts: TextFiles, allowed: Callable[[str], bo
         each for each in occurrences(graph, texts, subject) if each.standing != "definition" and allowed(each.path)
     ]
 
-    def likelihood(each: Occurrence) -> tuple[int, Role, bool]:
+    def likelihood(each: Occurrence) -> tuple[Role, int, bool]:
+        """A longer spelling is less often there by chance."""
         is_member = each.match.text[: each.match.start].endswith((".", "->", ":"))
-        return _ORDER.index(each.standing), role_in(graph, each.path), is_member != (main.label != main.symbol.name)
+        length = each.match.end - each.match.start
+        return role_in(graph, each.path), -length, is_member != (main.label != main.symbol.name)
 
     sites: dict[int, list[Occurrence]] = {}
     for each in sorted((each for each in found if each.standing == "code"), key=likelihood):
         source = graph.at_line(each.path, each.match.line)
         if source is not None and (source in sites or len(sites) < _POSSIBLE_USES):
             sites.setdefault(source, []).append(each)
-    uses = [Use(at, main.index, "references", tuple(each.match.line for each in held)) for at, held in sites.items()]
+    lines = {at: sorted(each.match.line for each in held) for at, held in sites.items()}
+    uses = [Use(at, main.index, "references", tuple(held)) for at, held in lines.items()]
     in_uses = {each for held in sites.values() for each in held}
     listed = [each for each in found if each.standing in ("bound", "open") or each in in_uses]
     unlisted = [each for each in found if each.standing not in ("bound", "open") and each not in in_uses]
@@ -73,9 +77,11 @@ def unsearched(texts: TextFiles) -> str:
     return f" Too large to search: {some(paths, 2)}." if paths else ""
 
 
-def untraced(graph: CodeGraph, language: str | None) -> str:
-    is_traced = language is None or neighbours.has_calls(graph, language)
-    return "" if is_traced else f" The index holds no call in any {language} file."
+def untraced(graph: CodeGraph, node: Node) -> str:
+    if is_stored(node.language, node.kind):
+        return " Code reaches it by name, so its uses there are only possible ones."
+    is_traced = node.language is None or neighbours.has_calls(graph, node.language)
+    return "" if is_traced else f" The index holds no call in any {node.language} file."
 
 
 def _holders(graph: CodeGraph, found: Sequence[Occurrence]) -> list[Holder]:
@@ -98,9 +104,9 @@ def _unbound(possible: list[Use], name: str) -> str:
 
 def _by_name(found: Sequence[Occurrence]) -> str:
     rest = [each for each in found if each.standing not in ("bound", "open")]
-    uses, others = (sum(each.standing == standing for each in rest) for standing in ("code", "other"))
-    mentions = len(rest) - uses - others
-    parts = [counted(uses, "possible use")] * bool(uses) + [counted(mentions, "mention")] * bool(mentions)
+    exports, uses, others = (sum(each.standing == kind for each in rest) for kind in ("export", "code", "other"))
+    sizes = {"export": exports, "possible use": uses, "mention": len(rest) - exports - uses - others}
+    parts = [counted(size, noun) for noun, size in sizes.items() if size]
     parts += [f"{others:,} of another symbol"] * bool(others)
     where = f"{counted(len(rest), 'more line')} in {counted(len({each.path for each in rest}), 'file')}"
     return f" Its name is on {where}: {', '.join(parts)}." if rest else ""

@@ -8,14 +8,24 @@ import numpy as np
 
 from doclea.files.roles import Role, is_prose, role_of
 from doclea.graph.languages import LANGUAGES, language_of
-from doclea.graph.languages.conventions import can_call, can_mean, conventions_of, opens_comment, opens_string
+from doclea.graph.languages.conventions import (
+    can_call,
+    can_mean,
+    conventions_of,
+    declares_variable,
+    opens_comment,
+    opens_export,
+    opens_string,
+)
 from doclea.graph.relations.lookup import name_parts
 from doclea.graph.relations.neighbours import constructed, overridden, path_of
 from doclea.graph.relations.subjects import Subject, place
 from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.graph.store.words import Match, TextFiles
 
-Standing = Literal["definition", "bound", "open", "other", "code", "string", "data", "unrelated", "comment", "document"]
+Standing = Literal[
+    "definition", "bound", "open", "export", "other", "code", "string", "data", "unrelated", "comment", "document"
+]
 """`open` is a call or an edge that may be to the symbol, `other` belongs to a namesake, and `code` is code of which
 the graph says nothing. The rest are mentions; `unrelated` is code that cannot mean the symbol as it stands."""
 
@@ -41,8 +51,23 @@ def occurrences(graph: CodeGraph, texts: TextFiles, subject: Subject) -> list[Oc
     words = conventions_of(node.language).spellings(node.symbol)
     known = _known_sites(graph, node, [*subject.nodes, *made], words)
     found = {(path, each.line): each for word in words for path, held in texts.find(word).items() for each in held}
+    # Where a file that does not use a top-level symbol declares a variable of its name, the name is that variable's.
+    users = {path for (path, _), standing in known.items() if standing in ("bound", "definition")}
+    declaring = {path for (path, _), each in found.items() if declares_variable(each.text[: each.start])} - users
+
+    def standing(path: str, match: Match) -> Standing:
+        if (unexplained := standing_of(graph, path, match, node)) != "code":
+            return unexplained
+        before = match.text[: match.start]
+        if path in declaring and node.label == node.symbol.name and not before.endswith("."):
+            return "other"
+        if path == node.path and match.line > node.symbol.end_line:
+            above = texts.text(path).split("\n", match.line)[: match.line - 1]
+            return "export" if opens_export("\n".join([*above, before])) else "code"
+        return "code"
+
     return [
-        Occurrence(path, match, known.get((path, line)) or standing_of(graph, path, match, node))
+        Occurrence(path, match, known.get((path, line)) or standing(path, match))
         for (path, line), match in sorted(found.items())
     ]
 

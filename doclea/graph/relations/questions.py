@@ -10,8 +10,10 @@ from doclea.graph.relations.holders import fitted_lines
 from doclea.graph.relations.listings import QUOTED_HOLDERS, Report
 from doclea.graph.relations.reach import call_path
 from doclea.graph.relations.reports import Reporter
+from doclea.graph.relations.storage import trace
 from doclea.graph.relations.subjects import Subject, located, some, subjects_of
 from doclea.graph.relations.subtypes import implementations
+from doclea.graph.store.code_graph import Node
 from doclea.query import Query, RelationAsked
 from doclea.text.markdown import one_line
 from doclea.text.terms import terms
@@ -22,6 +24,7 @@ _MAX_RELATED = 20
 _HOLDER_CHARACTERS = 7000
 # A name with several meanings is tried in this many, for each end of a path.
 _PATH_READINGS = 2
+_QUERY_LINES = 12
 
 
 @dataclass(frozen=True)
@@ -34,15 +37,15 @@ class GraphAnswer:
     """Markdown, most important first. The first gives the totals, so the rest may be cut from the end."""
     bearer: int
     """The node whose section it is: the subject, unless a filter hides that."""
+    is_found: bool = False
+    """Its subject is what a search found, and not what the question names."""
+    focus: Sequence[int] = ()
+    """The lines of the one related node that answer it."""
 
 
-def answer_question(reporter: Reporter, query: Query) -> GraphAnswer | None:
-    """None unless the query asks for a relation of a symbol that the project has."""
-    if (
-        query.intents & {"flow", "path"}
-        and query.terms.keys() & _DATABASE
-        and (answer := _to_database(reporter, query))
-    ):
+def answer_question(reporter: Reporter, query: Query, found: Sequence[Node] = ()) -> GraphAnswer | None:
+    """None unless the query asks for a relation of a symbol that the project has, or for a flow from one `found`."""
+    if query.intents & {"flow", "path"} and (answer := _to_database(reporter, query, found)):
         return answer
     for asked in query.relations:
         subjects = _meant(reporter, asked.subject)
@@ -71,14 +74,23 @@ def _answer(reporter: Reporter, asked: RelationAsked, subjects: list[Subject]) -
     return _flattened(report, subjects[0], subjects[1:])
 
 
-def _to_database(reporter: Reporter, query: Query) -> GraphAnswer | None:
+def _to_database(reporter: Reporter, query: Query, found: Sequence[Node]) -> GraphAnswer | None:
+    """Unless the question names the database, only a way from a client to it is an answer."""
+    is_named = bool(query.terms.keys() & _DATABASE)
+    if query.relations and not is_named:
+        return None
     names = [".".join(name) for name, surety in query.names.items() if surety >= 1]
     spellings = [*(each for asked in query.relations for each in asked.subject), *query.paths, *names]
     # A component goes by its file's name.
     stems = {stem_of(file.path): file.path for file in reporter.graph.files if file.role == Role.SOURCE}
     starts = _meant(reporter, [*spellings, *(stems[name] for name in names if name in stems)])[:_PATH_READINGS]
-    found = ((start, report) for start in starts if (report := reporter.path_to_database(start)))
-    return next((_flattened(report, start, []) for start, report in found), None)
+    searched = [] if starts else [Subject((node,)) for node in found if node.role == Role.SOURCE]
+    asked = {term: weight for term, weight in {**query.terms, **query.keywords.terms}.items() if term not in _DATABASE}
+    way = trace(reporter.graph, reporter.lines, starts or searched, asked)
+    if way is None or not (is_named or any(hop.way == "requests" for hop in way.hops)):
+        return None
+    focus = range(way.lines[0], min(way.lines[0] + _QUERY_LINES, way.end.symbol.end_line + 1))
+    return replace(_flattened(reporter.trace(way), way.start, []), is_found=bool(searched), focus=focus)
 
 
 def _flattened(report: Report, subject: Subject, namesakes: list[Subject]) -> GraphAnswer:

@@ -1,6 +1,6 @@
 """What is many steps from a symbol: all that depends on it, and the calls that lead from it to another."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doclea.arrays import Nodes
+from doclea.files.roles import Role
 from doclea.graph.model import EdgeKind
-from doclea.graph.relations.neighbours import RUNS, constructed, members
+from doclea.graph.relations.neighbours import RUNS, constructed, members, path_of
 from doclea.graph.relations.subjects import Subject
 from doclea.graph.store.code_graph import CodeGraph
 from doclea.graph.store.rows import EDGE_KINDS
@@ -83,6 +84,8 @@ def impact_of(
         follows = frontier[edges.target] & (is_use if len(levels) > 1 else edges.is_fact)
         rows = np.flatnonzero((follows | (entries[edges.target] & is_call)) & ~seen[edges.source])
         rows = rows[~(is_serving[rows] & is_client[edges.target[rows]])]
+        if len(levels) > 2:  # A link to a page that only shows the change does not depend on it.
+            rows = rows[~np.isin(rows, [row for row in rows[is_request[rows]] if _is_link_to_component(graph, row)])]
         rows = rows[np.unique(edges.source[rows], return_index=True)[1]]
         if len(levels) == 1:
             rows = _without_mere_imports(graph, rows)
@@ -109,23 +112,20 @@ def call_path(graph: CodeGraph, start: Subject, goal: Subject) -> list[Hop]:
     goals = [index for node in goal.nodes for index in members(graph, node)]
     starts = sorted(set(starts) - set(goals)) or starts
     goals = sorted(set(goals) - set(starts))
-    return _shortest(graph, starts, set(goals).__contains__, int(graph.roles[starts + goals].max()))
-
-
-def path_until(graph: CodeGraph, start: Subject, is_goal: Callable[[int], bool]) -> list[Hop]:
-    """The same, to the nearest node that passes a test."""
-    starts = sorted({index for node in start.nodes for index in members(graph, node)})
-    return _shortest(graph, starts, is_goal, int(graph.roles[starts].max()))
-
-
-def _shortest(graph: CodeGraph, starts: list[int], is_goal: Callable[[int], bool], role: int) -> list[Hop]:
+    role, is_goal = int(graph.roles[starts + goals].max()), set(goals).__contains__
     tried: tuple[Sequence[EdgeKind], ...] = ("calls",), RUNS, (*RUNS, "references")
-    return next((path for kinds in tried if (path := _search(graph, starts, is_goal, role, kinds))), [])
+    return next((path for kinds in tried for path in _search(graph, starts, is_goal, role, kinds)), [])
+
+
+def paths_to(graph: CodeGraph, start: Subject, is_goal: Callable[[int], bool]) -> Iterator[list[Hop]]:
+    """A shortest chain to each node that passes a test, the nearest first."""
+    starts = sorted({index for node in start.nodes for index in members(graph, node)})
+    return _search(graph, starts, is_goal, int(graph.roles[starts].max()), (*RUNS, "references"))
 
 
 def _search(
     graph: CodeGraph, starts: list[int], is_goal: Callable[[int], bool], role: int, kinds: Sequence[EdgeKind]
-) -> list[Hop]:
+) -> Iterator[list[Hop]]:
     edges = graph.edges
     uses = np.flatnonzero(_of_kind(graph, *kinds))
     overrides = np.flatnonzero(_of_kind(graph, "overrides") & (graph.kinds[edges.source] != _CONSTRUCTOR))
@@ -152,12 +152,17 @@ def _search(
         arrived_by[targets[rows]] = rows
         frontier = _mask(graph, targets[rows])
         seen |= frontier
-        if (reached := next(filter(is_goal, np.flatnonzero(frontier).tolist()), None)) is not None:
+        for reached in filter(is_goal, np.flatnonzero(frontier).tolist()):
             path = [hop(arrived_by[reached])]
             while arrived_by[path[-1].source] >= 0:
                 path.append(hop(arrived_by[path[-1].source]))
-            return path[::-1]
-    return []
+            yield path[::-1]
+
+
+def _is_link_to_component(graph: CodeGraph, row: int) -> bool:
+    """A test that visits the page does run it."""
+    page = path_of(graph, int(graph.edges.target[row]))
+    return page.endswith((".jsx", ".tsx")) and graph.roles[graph.edges.source[row]] != Role.TEST
 
 
 def _entries(graph: CodeGraph, reached: Mask, overrides: Nodes, closures: bool) -> Mask:

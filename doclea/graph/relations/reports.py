@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from doclea.files.roles import Role
+from doclea.files.roles import Role, migrations_folder
 from doclea.graph import Lines
-from doclea.graph.languages.conventions import conventions_of
+from doclea.graph.languages.conventions import conventions_of, is_stored
 from doclea.graph.model import CALLABLE_KINDS, TYPE_KINDS
 from doclea.graph.relations import neighbours, subtypes
 from doclea.graph.relations.dependents import Dependents
@@ -16,7 +16,7 @@ from doclea.graph.relations.listings import Listing, Report
 from doclea.graph.relations.neighbours import Use, only, path_of
 from doclea.graph.relations.occurrences import role_in
 from doclea.graph.relations.reach import MAX_STEPS, Hop
-from doclea.graph.relations.storage import path_to_database
+from doclea.graph.relations.storage import Trace
 from doclea.graph.relations.subjects import (
     Subject,
     located,
@@ -35,7 +35,7 @@ from doclea.text.markdown import counted
 # Past this many at one step a list of the next is of no use, and impact is the thing to ask for.
 _MAX_FOLLOWED = 100
 _FURTHER_SHARE = 0.4
-_NAMES_IN_A_LINE = 3
+_NAMES_IN_A_LINE, _LINES_OF_A_USE = 3, 10
 _ONLY_RESOLVED = " Only resolved links are followed."
 
 
@@ -51,9 +51,17 @@ class Reporter:
         everywhere = neighbours.callers(graph, self.lines, subject)
         calls = only(graph, everywhere, self.allowed)
         others = only(graph, neighbours.other_uses(graph, subject), self.allowed)
-        if main.is_symbol:
-            using = {graph.file_of[use.source] for use in calls + others if use.kind != "imports"}
-            others = [use for use in others if use.kind != "imports" or graph.file_of[use.source] not in using]
+        if is_stored(main.language, main.kind):  # Migrations are its history, and are only named.
+            others = [use for use in others if not migrations_folder(path_of(graph, use.source))]
+        imports: dict[int, int] = {}
+        if main.is_symbol:  # An import is told with its file's first use.
+            first = {graph.file_of[use.source]: use.source for use in (calls + others)[::-1] if use.kind != "imports"}
+            told = [use for use in others if use.kind == "imports" and graph.file_of[use.source] in first]
+            imports = {first[graph.file_of[use.source]]: use.lines[0] for use in told}
+            others = [use for use in others if use.kind != "imports" or graph.file_of[use.source] not in first]
+
+        def item(use: Use) -> str:
+            return f"- {self._site(use, imports.pop(use.source, None))}"
 
         is_called = bool(calls) or main.kind in CALLABLE_KINDS
         summary = f"{located(main)} has {self._tally(calls, 'caller') if is_called else self._tally(others, 'use')}"
@@ -77,12 +85,12 @@ class Reporter:
 
         beyond = _levels(calls, further, lambda use: use.source, depth, subject)
         listings = [
-            Listing("Callers", len(calls), (f"- {self._site(use)}" for use in calls)),
+            Listing("Callers", len(calls), map(item, calls)),
             *(
                 Listing(f"Callers {steps} steps away{cut}", len(uses), map(leading_on, uses), _FURTHER_SHARE)
                 for steps, uses, cut in beyond
             ),
-            Listing("Other uses", len(others), (f"- {self._site(use)}" for use in others), 0.5),
+            Listing("Other uses", len(others), map(item, others), 0.5),
         ]
         title = f"{'Callers' if is_called else 'Uses'} of {main.label}"
         related = [use.source for use in calls + others if use.kind != "imports"]
@@ -93,7 +101,7 @@ class Reporter:
         everywhere = neighbours.callees(graph, subject)
         calls = [use for use in everywhere if self.allowed(path_of(graph, use.target))]
         summary = f"{located(subject.main)} calls {counted(len(calls), 'symbol')} of this project."
-        summary += outside_filters(len(everywhere) - len(calls)) + untraced(graph, subject.main.language)
+        summary += outside_filters(len(everywhere) - len(calls)) + untraced(graph, subject.main)
         inside = [index for node in subject.nodes for index in neighbours.members(graph, node)]
         if unbound := graph.open_calls_in(inside):
             summary += f" {counted(unbound, 'call')} in it could not be resolved."
@@ -106,7 +114,7 @@ class Reporter:
             overrides = len({link.other for link in graph.incoming(use.target, ["overrides"])})
             note = f" (or {'its override' if overrides == 1 else f'one of its {overrides:,} overrides'})"
             source = graph.node(use.source)
-            site = _lines(use) if source.path == subject.main.path else place(source.path, use.lines[0])
+            site = _lines(use.lines) if source.path == subject.main.path else place(source.path, use.lines[0])
             caller = "" if use.source in subject.indexes else f" in {name_of(source)}"
             return f"- {located(graph.node(use.target))}{note if overrides else ''}, at {site}{caller}"
 
@@ -179,15 +187,16 @@ class Reporter:
         related = [index for index in chain if index != start.main.index]
         return Report(title, summary, [Listing("Steps", len(hops), map(item, hops))], related)
 
-    def path_to_database(self, start: Subject) -> Report | None:
-        if (found := path_to_database(self.graph, self.lines, start)) is None:
-            return None
-        hops, end, line = found
-        steps = self.path(start, Subject((end,)), hops) if hops else Report("", f"{located(end)} queries it itself.")
-        query = f"- {named(end)} queries the database at {place(end.path, line)}{quoted(self.lines, end.path, line)}"
-        listings = [*steps.listings, Listing("Query", 1, iter([query]))]
-        summary = steps.summary + ". It is the shortest way, and there may be others." * bool(hops)
-        return Report(f"Path from {start.main.label} to the database", summary, listings, steps.related[::-1])
+    def trace(self, found: Trace) -> Report:
+        start, end = found.start, found.end
+        itself = Report("", f"{located(end)} queries it itself.")
+        steps = self.path(start, Subject((end,)), found.hops) if found.hops else itself
+        sites = [f"{place(end.path, line)}{quoted(self.lines, end.path, line)}" for line in found.lines]
+        items = [f"- {named(end)} queries the database at {site}" for site in sites]
+        items += [f"- {located(table)} declares the table" for table in found.tables]
+        summary = steps.summary + ". There may be other ways." * bool(found.hops)
+        listings = [*steps.listings, Listing("Query", len(items), iter(items))]
+        return Report(f"Path from {start.main.label} to the database", summary, listings, [end.index])
 
     def bases(self, subject: Subject) -> str:
         """Such as "extends `A` a.py:1 and implements `B` b.py:1"."""
@@ -208,15 +217,16 @@ class Reporter:
                 ("Possible uses, by name alone", doubts.uses, 0.5),
             )
         )
-        summary = report.summary + doubts.summary + (untraced(self.graph, subject.main.language) or caveat)
+        summary = report.summary + doubts.summary + (untraced(self.graph, subject.main) or caveat)
         listings = [*report.listings, *possible]
         return replace(report, summary=summary, listings=listings, listed=doubts.listed, unlisted=doubts.unlisted)
 
-    def _site(self, use: Use) -> str:
+    def _site(self, use: Use, import_line: int | None = None) -> str:
         source = self.graph.node(use.source)
         first, *rest = use.lines
         notes = [f"through {named(self.graph.node(use.target))}"] if use.is_indirect else []
-        notes += [f"also {'line' if len(rest) == 1 else 'lines'} {some(list(map(str, rest)), 4)}"] if rest else []
+        notes += [f"also {_lines(rest)}"] if rest else []
+        notes += [f"import at {import_line}"] if import_line else []
         quote = quoted(self.lines, source.path, first) if use.kind != "imports" else " imports it"
         remarks = f" ({'; '.join(notes)})" if notes else ""
         return f"{name_at(self.lines, source, first)} {place(source.path, first)}{quote}{remarks}"
@@ -252,5 +262,5 @@ def _levels(
         seen |= following.keys()
 
 
-def _lines(use: Use) -> str:
-    return f"{'line' if len(use.lines) == 1 else 'lines'} {some(list(map(str, use.lines)), 4)}"
+def _lines(numbers: Sequence[int]) -> str:
+    return f"{'line' if len(numbers) == 1 else 'lines'} {some(list(map(str, numbers)), _LINES_OF_A_USE)}"

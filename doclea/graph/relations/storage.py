@@ -1,22 +1,78 @@
-"""The way from some code to the database: across HTTP if need be, to the first function that runs a query."""
+"""The way from some code to the database: across HTTP if need be, to the query that a question is about."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from math import log2
 
 from doclea.graph import Lines
-from doclea.graph.relations.reach import Hop, path_until
-from doclea.graph.relations.subjects import Subject
+from doclea.graph.languages.conventions import is_stored
+from doclea.graph.relations.reach import Hop, paths_to
+from doclea.graph.relations.subjects import Subject, subjects_of
 from doclea.graph.store.code_graph import CodeGraph, Node
-from doclea.text.database_queries import query_in
+from doclea.text.database_queries import queries_in
+from doclea.text.terms import WORD, terms
+
+_WAYS_COMPARED, _QUERIES, _TABLES = 30, 3, 2
+# In matched words: what a step costs, and each doubling of the files that call the code with the query.
+_STEP, _SHARED = 0.15, 0.4
 
 
-def path_to_database(graph: CodeGraph, lines: Lines, start: Subject) -> tuple[list[Hop], Node, int] | None:
-    """The hops, and the symbol and line of the query."""
+@dataclass(frozen=True)
+class Trace:
+    start: Subject
+    hops: list[Hop]
+    end: Node
+    lines: Sequence[int]
+    """Of the queries in `end`."""
+    tables: Sequence[Node]
 
-    def query_line(index: int) -> int | None:
+
+def trace(graph: CodeGraph, lines: Lines, starts: Sequence[Subject], asked: Mapping[str, float]) -> Trace | None:
+    """The nearest query is mostly the one that checks the session, so the question's terms choose among them."""
+
+    def source(node: Node) -> list[str]:
+        return (lines(node.path) or [])[node.symbol.name_line - 1 : node.symbol.end_line]
+
+    @cache
+    def queries(index: int) -> list[int]:
         node = graph.node(index)
-        if node.kind not in ("function", "method", "route"):
-            return None
-        source = (lines(node.path) or [])[node.symbol.name_line - 1 : node.symbol.end_line]
-        return None if (at := query_in(source)) is None else node.symbol.name_line + at
+        is_code = node.kind in ("function", "method", "route")
+        return [node.symbol.name_line + at for at in queries_in(source(node))] if is_code else []
 
-    hops = path_until(graph, start, lambda index: query_line(index) is not None)
-    end = hops[-1].target if hops else start.main.index
-    return (hops, graph.node(end), line) if (line := query_line(end)) else None
+    ways = [
+        (start, hops, graph.node(hops[-1].target) if hops else start.main)
+        for start in starts
+        for hops in [
+            *([[]] if queries(start.main.index) else []),
+            *islice(paths_to(graph, start, lambda index: bool(queries(index))), _WAYS_COMPARED),
+        ]
+    ]
+    words = {end.index: set(terms(" ".join(source(end)))) for _, _, end in ways}
+    holders = Counter(term for each in words.values() for term in each & asked.keys())
+
+    def worth(way: tuple[Subject, list[Hop], Node]) -> float:
+        start, hops, end = way
+        before = [set(terms(graph.node(hop.source).label)) for hop in hops]
+        own = set(terms(end.label))
+        in_code = sum(asked[term] / holders[term] ** 0.5 for term in words[end.index] & asked.keys())
+        in_names = sum(asked.get(term, 0) for term in own.union(*before, terms(start.main.label)))
+        # `useUpdateLink` leads to `updateLink` rather than to `deleteLink`, though one handler calls both.
+        echo = len(own & set().union(*before[:-1])) / max(1, len(own))
+        callers = {graph.file_of[link.other] for link in graph.incoming(end.index)}
+        return in_code + in_names + echo - _STEP * len(hops) - _SHARED * log2(max(1, len(callers)))
+
+    if not ways:
+        return None
+    start, hops, end = max(ways, key=worth)
+    found = queries(end.index)[:_QUERIES]
+    text = " ".join(line for at in found for line in (lines(end.path) or [])[at - 1 : at])
+    return Trace(start, hops, end, found, _tables(graph, text)[:_TABLES])
+
+
+def _tables(graph: CodeGraph, text: str) -> list[Node]:
+    nodes = (graph.node(index) for word in dict.fromkeys(WORD.findall(text)) for index in graph.named(word)[:20])
+    first = {node.label: node for node in nodes if node.kind == "struct" and is_stored(node.language, node.kind)}
+    return [subjects_of(graph, node.id)[0][0].main for node in first.values()]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from doclea.errors import DocleaError, nearest
-from doclea.files.roles import Role
+from doclea.files.roles import Role, migrations_folder
 from doclea.graph import Lines
-from doclea.graph.languages.conventions import conventions_of, family, is_extension
+from doclea.graph.languages.conventions import conventions_of, family, is_extension, is_stored
 from doclea.graph.model import TYPE_KINDS
 from doclea.graph.relations.lookup import find_symbols, name_parts
 from doclea.graph.store.code_graph import CodeGraph, Node
@@ -41,15 +41,17 @@ class Subject:
 def subjects_of(graph: CodeGraph, text: str) -> tuple[list[Subject], list[Subject]]:
     """The symbols that a text is taken to mean, and their lesser namesakes, such as those in tests."""
     nodes = [graph.node(index) for index in find_symbols(graph, text)]
+    if len(nodes) == 1 and is_stored(nodes[0].language, nodes[0].kind):
+        nodes += _same_label(graph, nodes[0])
     if len(nodes) == 1:
         others = _same_label(graph, nodes[0]) if _home(nodes[0]) != nodes[0].path else []
         return [Subject((nodes[0], *(other for other in others if _home(other) == _home(nodes[0]))))], []
     types = {node.symbol.name for node in nodes if node.kind in TYPE_KINDS}
-    spread = {(family(node.language), node.label) for node in nodes if _is_one_of_several(node)}
+    spread = {_identity(node) for node in nodes if _is_one_of_several(node)}
     groups: dict[tuple[str | None, str], list[Node]] = {}
-    for node in sorted(nodes, key=lambda node: (node.role != Role.SOURCE, is_extension(node.symbol))):
+    for node in sorted(nodes, key=lambda node: (node.role != Role.SOURCE, _is_addition(node))):
         if node.kind != "constructor" or node.symbol.name not in types:
-            key = family(node.language), node.label
+            key = _identity(node)
             is_private = conventions_of(node.language).is_file_private(node.symbol)
             is_shared = key in spread and node.role == Role.SOURCE and not is_private
             groups.setdefault(key if is_shared else (_home(node), node.label), []).append(node)
@@ -75,12 +77,19 @@ def _home(node: Node) -> str:
 
 def _same_label(graph: CodeGraph, node: Node) -> list[Node]:
     others = map(graph.node, graph.named(node.symbol.name))
-    key = node.label, family(node.language)
-    return [other for other in others if (other.label, family(other.language)) == key and other.path != node.path]
+    return [other for other in others if _identity(other) == _identity(node) and other.path != node.path]
+
+
+def _identity(node: Node) -> tuple[str | None, str]:
+    return "sql" if is_stored(node.language, node.kind) else family(node.language), node.label
+
+
+def _is_addition(node: Node) -> bool:
+    return is_extension(node.symbol) or bool(migrations_folder(node.path))
 
 
 def _is_one_of_several(node: Node) -> bool:
-    return conventions_of(node.language).is_part(node.symbol)
+    return conventions_of(node.language).is_part(node.symbol) or is_stored(node.language, node.kind)
 
 
 def unknown_symbol(graph: CodeGraph, text: str) -> DocleaError:

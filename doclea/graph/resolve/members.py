@@ -65,6 +65,8 @@ class Members:
             state = holder.args[0]
             if name == "getState":
                 return Function(state)
+            if name in ("mutate", "mutateAsync") and (run := self.of(state, "mutationFn", want, asker)):
+                return run
             return self.of(state, name, want, asker) or (state if name == "actions" else None)
         if (declared := self.declared_on(holder, name, want, asker)) is not None:
             return declared

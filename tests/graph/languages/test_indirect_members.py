@@ -112,3 +112,23 @@ def test_rails_callbacks():
           def ripe?; end
         end
     """})  # fmt: skip
+
+
+def test_a_mutation_runs_its_function():
+    check_calls({
+        "hooks.ts": """
+            import { useMutation } from '@tanstack/react-query';
+            export const useWater = () => {
+              return useMutation({ mutationFn: async (pot) => {}, onSuccess() {} });
+            };
+        """,
+        "use.ts": """
+            import { useWater } from './hooks';
+            function a() {
+              const water = useWater(); // => hooks.ts:useWater
+              water.mutateAsync(1); // => hooks.ts:useWater.mutationFn
+              const { mutate } = useWater(); // => hooks.ts:useWater
+              mutate(2); // => hooks.ts:useWater.mutationFn
+            }
+        """,
+    })  # fmt: skip

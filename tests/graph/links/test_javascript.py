@@ -103,6 +103,17 @@ def test_next_routes_come_from_paths_of_files():
     assert app.edges("requests") == {"useTag -> ANY /api/tags/{id}", "Cart -> GET /about"}
 
 
+def test_a_window_opens_a_page_and_another_front_end_may_mean_its_own():
+    link = 'export const Home = () => <a href="/garden/beds">Beds</a>;'
+    app = Application({
+        "apps/web/next.config.js": "module.exports = {};",
+        "apps/web/pages/garden/beds.tsx": "export default function Beds() {}",
+        "apps/web/lib/open.ts": "export const open = (url) => window.open(url ? url : `/garden/beds?new=1`);",
+        "apps/phone/screens/home.tsx": link,
+    })  # fmt: skip
+    assert app.edges("requests") == {"open -> GET /garden/beds", "Home ?> GET /garden/beds"}
+
+
 CLIENTS = {
     "server/app.js": SERVER,
     "web/http.ts": """

@@ -12,6 +12,8 @@
   (#eq? @_name "open") (#match? @_first "^.(?i:get|post|put|patch|delete).$") (#set! method "0") (#set! url "1"))
 ((call_expression function: (member_expression property: (_) @_name)) @request (#any-of? @_name "goto" "visit" "redirect")
   (#set! url "0") (#set! method "=GET") (#set! page))
+((call_expression function: (member_expression) @_name) @request (#match? @_name "^window\\.open$|location\\.(assign|replace)$")
+  (#set! url "0") (#set! method "=GET") (#set! page))
 ((call_expression function: (member_expression property: (_) @_name)) @request (#eq? @_name "sendBeacon")
   (#set! url "0") (#set! method "=POST"))
 
