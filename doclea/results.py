@@ -17,6 +17,8 @@ class SectionLimits(Result, frozen=True):
 
 
 class Budget(Result, frozen=True):
+    """The four parts add up to `total`, and `context` is always a valid token budget."""
+
     total: int
     system: int
     context: int

@@ -8,12 +8,12 @@ import doclea
 
 TOP_TO_BOTTOM = [
     "__main__", "cli", "inspector", "hosts", "tools", "__init__", "tuning", "group", "project", "operations", "context",
-    "indexing", "requests", "results", "arguments", "search", "graph.across", "graph.changes",
+    "indexing", "requests", "arguments", "search", "graph.across", "graph.changes",
     "graph.entities", "graph.anchors", "graph.relations",
     "graph.store", "graph.links", "graph.resolve", "graph.extract", "graph.languages", "graph",
     "memory.library", "memory.snapshot", "memory.published",
     "memory.index", "memory.sources", "memory.files", "memory", "query",
-    "budget", "embeddings", "settings", "files", "arrays", "workers", "errors", "text",
+    "budget", "results", "embeddings", "settings", "files", "arrays", "workers", "errors", "text",
 ]  # fmt: skip
 
 

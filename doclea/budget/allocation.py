@@ -1,11 +1,11 @@
 """A model's window, divided between the parts of a prompt."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from types import MappingProxyType
 
 from doclea.budget.windows import context_window, least_response
 from doclea.errors import ArgumentError, DocleaError, nearest
+from doclea.results import Budget
 from doclea.settings import MIN_TOKEN_BUDGET
 
 MIN_TOTAL_TOKENS = 1000
@@ -19,19 +19,6 @@ PRESETS = {
 }
 
 
-@dataclass(frozen=True)
-class Allocation:
-    """The four parts add up to `total`, and `context` is always a valid token budget."""
-
-    total: int
-    system: int
-    context: int
-    user: int
-    response: int
-    preset: str
-    model: str | None
-
-
 def allocate(
     *,
     model: str | None = None,
@@ -39,7 +26,7 @@ def allocate(
     preset: str = "balanced",
     overrides: Mapping[str, int] | None = None,
     model_windows: Mapping[str, int] = MappingProxyType({}),
-) -> Allocation:
+) -> Budget:
     """`total_tokens` wins over `model`. Categories without an override share the rest in the preset's proportions."""
     preset = _preset_named(preset)
     fixed = {_category_named(name): _tokens(value, f"overrides.{name}", 0) for name, value in (overrides or {}).items()}
@@ -60,7 +47,7 @@ def allocate(
             f"The overrides leave {parts['context']} tokens for context, which needs at least {MIN_TOKEN_BUDGET}; "
             "give it more."
         )
-    return Allocation(total=total, preset=preset, model=model, **parts)
+    return Budget(total=total, preset=preset, model=model, limits=None, **parts)
 
 
 def _shared_out(total: int, preset: str, fixed: dict[str, int]) -> dict[str, int]:

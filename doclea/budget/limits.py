@@ -4,7 +4,6 @@ import json
 import math
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Any, Literal, Self
 
@@ -12,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from pydantic.alias_generators import to_camel
 
 from doclea.errors import ArgumentError, nearest
+from doclea.results import SectionLimits
 
 Complexity = Literal["simple", "moderate", "complex"]
 
@@ -76,14 +76,6 @@ class LimitOptions(_Options):
         return self
 
 
-@dataclass(frozen=True)
-class Limits:
-    document_chunks: int
-    web_results: int
-    complexity: Complexity
-    reasoning: str
-
-
 def parse_limit_options(given: Mapping[str, Any] | None) -> LimitOptions:
     try:
         return LimitOptions.model_validate({} if given is None else given)
@@ -96,11 +88,11 @@ def parse_limit_options(given: Mapping[str, Any] | None) -> LimitOptions:
 
 def dynamic_limits(
     complexity: Complexity, budget: int, options: LimitOptions, *, has_web_results: bool = True, enabled: bool = True
-) -> Limits:
+) -> SectionLimits:
     complexity = options.complexity or complexity
     if not enabled:
         reasoning = "Dynamic limits are off, so the maximums apply."
-        return Limits(options.max_document_chunks, options.max_web_results, complexity, reasoning)
+        return SectionLimits(options.max_document_chunks, options.max_web_results, complexity, reasoning)
 
     if options.use_token_budget_limits:
         ratio = _exact(options.document_web_ratio) if has_web_results else 1
@@ -125,7 +117,7 @@ def dynamic_limits(
     )
     if clamped != (documents, web):
         steps.append(f"The minimums and maximums make that {clamped[0]} and {clamped[1]}.")
-    return Limits(*clamped, complexity, " ".join(steps))
+    return SectionLimits(*clamped, complexity, " ".join(steps))
 
 
 def _exact(number: float) -> Fraction:

@@ -1,6 +1,6 @@
 """The review of a change as data. Attributes are snake_case; as JSON they are camelCase."""
 
-from doclea.results import Result
+from doclea.results import FileNote, Result
 
 
 class ChangedSymbol(Result, frozen=True):
@@ -24,11 +24,6 @@ class Dependent(Result, frozen=True):
     """Another project that it is in. Its path then starts with that name."""
 
 
-class RelatedFile(Result, frozen=True):
-    path: str
-    reason: str
-
-
 class CrossedRecord(Result, frozen=True):
     path: str
     """For a commit, the file that loses its lines."""
@@ -46,8 +41,8 @@ class Changes(Result, frozen=True):
     """Markdown, within the token budget."""
     symbols: list[ChangedSymbol]
     dependents: list[Dependent]
-    tests: list[RelatedFile]
-    companions: list[RelatedFile]
+    tests: list[FileNote]
+    companions: list[FileNote]
     memories: list[CrossedRecord]
     broken: int
     """How many lines are surely broken."""

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import partial
 
-from doclea.budget.limits import Limits, dynamic_limits, parse_limit_options
+from doclea.budget.limits import dynamic_limits, parse_limit_options
 from doclea.budget.tokens import remembering_counter
 from doclea.context.answer import Answer, Metadata, RewriteReport
 from doclea.context.briefing import asks_for_briefing, brief
@@ -64,7 +64,7 @@ class Plan:
 
     budget: int
     shares: dict[Source, float]
-    limits: Limits
+    limits: SectionLimits
     records_searched: int
 
 
@@ -207,5 +207,5 @@ def _metadata(snapshot: Snapshot, rewrite: Rewrite, plan: Plan, retrieval: Retri
         stage_timings=dict(timings),
         effective_query=rewrite.query,
         rewrite=RewriteReport(rewrite.method, rewrite.fallback, len(rewrite.turns)),
-        limits=SectionLimits(*astuple(plan.limits)),
+        limits=plan.limits,
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import get_args
 
-from doclea.context.changes import ChangedSymbol, Changes, Dependent, RelatedFile
+from doclea.context.changes import ChangedSymbol, Changes, Dependent
 from doclea.context.crossed import crossed_records
 from doclea.files.revisions import message_of
 from doclea.files.roles import Role
@@ -21,6 +21,7 @@ from doclea.graph.relations.listings import Listing, Report
 from doclea.graph.relations.occurrences import role_in
 from doclea.graph.relations.subjects import place, some
 from doclea.indexing.snapshot import Snapshot
+from doclea.results import FileNote
 from doclea.text.markdown import code_span, counted, one_line
 from doclea.text.secrets import mask_secrets
 
@@ -40,13 +41,13 @@ def review_of(snapshot: Snapshot, diff: Diff, budget: int, count: Count, beyond:
     graph, changes = snapshot.graph, symbol_changes(diff)
     breaks, reached = Breaks(diff, changes), Reached(diff, changes)
     is_real = any(each.status != "reformatted" for each in changes) or diff.left_out
-    tests, companions = list[RelatedFile](), list[RelatedFile]()
+    tests, companions = list[FileNote](), list[FileNote]()
     if is_real:
         signals = Signals(diff, changes, reached)
         tests = _probable(signals.ranked(signals.tests(), TEST_WEIGHTS, 2 * _NAMED))
         companions = _probable(signals.ranked(signals.companions(), COMPANION_WEIGHTS, 2 * _NAMED))
     edited = (each.path for each in diff.files if each.new and role_in(graph, each.path) == Role.TEST)
-    tests = [*(RelatedFile(path, "is part of the change") for path in edited if names_a_test(path)), *tests]
+    tests = [*(FileNote(path, "is part of the change") for path in edited if names_a_test(path)), *tests]
     users = [path for path in reached.files if role_in(graph, path) != Role.TEST]
     wider = [Dependent(path, reached.way(path), reached.line(path), False) for path in users[:_MAX_ENTRIES]]
     elsewhere = beyond(changes, reached.changed) if beyond else []
@@ -104,9 +105,9 @@ def review_of(snapshot: Snapshot, diff: Diff, budget: int, count: Count, beyond:
     )
 
 
-def _probable(ranked: Sequence[Related]) -> list[RelatedFile]:
+def _probable(ranked: Sequence[Related]) -> list[FileNote]:
     return [
-        RelatedFile(each.path, each.reason) for at, each in enumerate(ranked) if at < _NAMED or each.share >= _PROBABLE
+        FileNote(each.path, each.reason) for at, each in enumerate(ranked) if at < _NAMED or each.share >= _PROBABLE
     ]
 
 
@@ -190,7 +191,7 @@ def _elsewhere_line(each: Dependent) -> str:
     return f"- {'Broken: ' * each.broken}{place(each.path, each.line)} {each.reason}"
 
 
-def _file_line(each: RelatedFile) -> str:
+def _file_line(each: FileNote) -> str:
     return f"- {one_line(each.path, 300)}: {each.reason}"
 
 

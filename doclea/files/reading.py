@@ -82,15 +82,3 @@ def decode(data: bytes, encoding: str = "") -> str:
         raise UnreadableError("binary")
     # A stray carriage return ends no line for git or grep, unless the file has no other kind.
     return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
-
-
-def encoded_like(old: bytes, text: str) -> bytes:
-    """New text for a file, in its encoding and with its line ends. Text that the encoding lacks makes it UTF-8."""
-    encoding = encoding_of(old)
-    before = old.decode(encoding, "replace")
-    if before.count("\r\n") == before.count("\n") > 0:
-        text = text.replace("\n", "\r\n")
-    try:
-        return text.encode(encoding)
-    except UnicodeEncodeError:
-        return text.encode()

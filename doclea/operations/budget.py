@@ -1,12 +1,12 @@
 """`allocate_budget`, which needs no project."""
 
-from dataclasses import asdict, astuple
+from msgspec.structs import replace
 
 from doclea.budget.allocation import allocate
 from doclea.budget.limits import dynamic_limits, parse_limit_options
 from doclea.query import read_query
 from doclea.requests import BudgetRequest
-from doclea.results import Budget, SectionLimits
+from doclea.results import Budget
 from doclea.settings import Settings
 
 
@@ -19,8 +19,6 @@ def allocate_budget(request: BudgetRequest, settings: Settings) -> Budget:
         overrides=request.overrides,
         model_windows=settings.model_windows,
     )
-    limits = None
-    if request.query:
-        complexity = read_query(request.query).complexity
-        limits = SectionLimits(*astuple(dynamic_limits(complexity, allocation.context, options)))
-    return Budget(**asdict(allocation), limits=limits)
+    if not request.query:
+        return allocation
+    return replace(allocation, limits=dynamic_limits(read_query(request.query).complexity, allocation.context, options))

@@ -1,7 +1,6 @@
 """The review of a change, asked for by its revision or in a question."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import astuple
 from functools import partial
 
 from doclea.budget.limits import dynamic_limits, parse_limit_options
@@ -20,7 +19,6 @@ from doclea.indexing.snapshot import Snapshot
 from doclea.query import Query
 from doclea.query.conversation import Rewrite
 from doclea.requests import ChangesRequest, ContextRequest
-from doclea.results import SectionLimits
 from doclea.settings import Settings
 
 
@@ -71,7 +69,7 @@ def answer(
         stage_timings=dict(timings),
         effective_query=rewrite.query,
         rewrite=RewriteReport(rewrite.method, rewrite.fallback, len(rewrite.turns)),
-        limits=SectionLimits(*astuple(limits)),
+        limits=limits,
     )
     return Answer(review.text, metadata, [])
 

@@ -34,6 +34,17 @@ def sentence_spans(text: str) -> list[Span]:
     return list(_sentences(text))
 
 
+def merged(spans: list[Span]) -> list[Span]:
+    """In order, with those that touch or overlap as one."""
+    apart: list[Span] = []
+    for start, end in sorted(spans):
+        if apart and start <= apart[-1][1]:
+            apart[-1] = apart[-1][0], max(end, apart[-1][1])
+        else:
+            apart.append((start, end))
+    return apart
+
+
 def first_sentence(text: str) -> str:
     return text[slice(*next(_sentences(text), (0, 0)))]
 

@@ -88,17 +88,17 @@ def example_of(snapshot: Snapshot, case: Case, settings: Settings) -> Example:
     return Example(table_shares(query, pool), pool.signals, targets, confidence_signals(query, pool.matches))
 
 
-def fit(examples: Sequence[Example], current: Mapping[str, Mapping[str, float]], caution: float = _CAUTION) -> Ranking:
+def fit(examples: Sequence[Example], current: Mapping[str, Mapping[str, float]]) -> Ranking:
     """The tables that these examples say something about."""
     weights, ranking = weights_from(current), {}
     if found := [each for each in examples if each.targets.any()]:
         start = np.array([astuple(getattr(weights, table)) for table in TABLES])
-        fitted = _minimized(lambda flat: _total([surprise(each, flat) for each in found]), start.ravel(), caution)
+        fitted = _minimized(lambda flat: _total([surprise(each, flat) for each in found]), start.ravel(), _CAUTION)
         rows = zip(TABLES, fitted.reshape(start.shape), np.sum([each.shares for each in found], axis=0), strict=True)
         ranking = {table: dict(zip(SIGNALS, row.tolist(), strict=True)) for table, row, share in rows if share}
     if len({not len(each.targets) for each in examples}) == 2:
         start = np.array(astuple(weights.confidence))
-        fitted = _minimized(lambda flat: _total([_doubt(each, flat) for each in examples]), start, caution / 10)
+        fitted = _minimized(lambda flat: _total([_doubt(each, flat) for each in examples]), start, _CAUTION / 10)
         ranking["confidence"] = dict(zip(asdict(weights.confidence), fitted.tolist(), strict=True))
     return ranking
 

@@ -1,6 +1,7 @@
 import pytest
 
-from doclea.files.reading import UnreadableError, decode, encoded_like
+from doclea.files.reading import UnreadableError, decode
+from doclea.memory.files.encoding import with_text
 
 SAVED = [
     ("shift_jis", "---\ntitle: 認証の方針\n---\nトークンは毎回検証する。\n"),
@@ -23,11 +24,11 @@ SAVED = [
 def test_a_file_is_read_and_written_back_as_it_was_saved(encoding, text, line_end):
     data = text.replace("\n", line_end).encode(encoding)
     assert decode(data) == text
-    assert encoded_like(data, f"{text}tag\n") == f"{text}tag\n".replace("\n", line_end).encode(encoding)
+    assert with_text(data, f"{text}tag\n") == f"{text}tag\n".replace("\n", line_end).encode(encoding)
 
 
 def test_an_ascii_file_takes_any_text_as_utf_8():
-    assert encoded_like(b"cafe\n", "café\n") == "café\n".encode()
+    assert with_text(b"cafe\n", "café\n") == "café\n".encode()
 
 
 def test_a_binary_file_is_refused():

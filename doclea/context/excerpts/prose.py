@@ -6,7 +6,7 @@ from collections.abc import Sequence, Set
 from functools import cached_property, partial
 
 from doclea.text.markdown import contained
-from doclea.text.sentences import Span, cut_text, sentence_spans
+from doclea.text.sentences import Span, cut_text, merged, sentence_spans
 from doclea.text.terms import terms
 
 CUT_MARK = "[...]"
@@ -75,7 +75,7 @@ class ProseExcerpt:
     def _sentences(self) -> list[Span]:
         """The best first. Packing tries several sizes, so they are found once."""
         text = self._text
-        regions = [(0, len(text))] if len(text) <= _LONG_TEXT else _apart([(0, _OPENING), *self._passages])
+        regions = [(0, len(text))] if len(text) <= _LONG_TEXT else merged([(0, _OPENING), *self._passages])
         sentences = [(at + start, at + end) for at, stop in regions for start, end in sentence_spans(text[at:stop])]
 
         def priority(sentence: Span) -> float:
@@ -94,16 +94,6 @@ class ProseExcerpt:
         worth = {row: sum(1 / holders[term] for term in sorted(found)) for row, found in held.items()}
         best = sorted(rows, key=lambda row: -worth[row])[:_BEST_ROWS]
         return [row for row in best if worth[row] >= _TELLING]
-
-
-def _apart(spans: list[Span]) -> list[Span]:
-    merged: list[Span] = []
-    for start, end in sorted(spans):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
-        else:
-            merged.append((start, end))
-    return merged
 
 
 def _joined(parts: list[str]) -> str:

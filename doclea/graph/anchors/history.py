@@ -13,13 +13,13 @@ from doclea.memory.sources.commits import read_commits
 
 # A question waits for this, so a history that is slow to walk goes unread.
 _GIT_SECONDS = 1.5
-_MAX_COMMITS = 30
+_MAX_COMMITS, _SHOWN = 30, 3
 _BLAMED = re.compile(r"^([0-9a-f]{40,64}) (\d+) \d+ (\d+)\n(?:[^\t\n].*\n)*?filename (.*)$", re.MULTILINE)
 _SHA = re.compile(r"^[0-9a-f]{40,64}$", re.MULTILINE)
 _ESCAPED = re.compile(r'\\(["\\])')
 
 
-def shaping_commits(root: Path, path: str, start_line: int, end_line: int, limit: int = 3) -> list[Record]:
+def shaping_commits(root: Path, path: str, start_line: int, end_line: int) -> list[Record]:
     """Those that explain themselves, first the one that wrote most of the lines as they are on disk."""
     file = root / path
     if (folders := git_folders(file.parent)) is None or not 0 < start_line <= end_line:
@@ -28,7 +28,7 @@ def shaping_commits(root: Path, path: str, start_line: int, end_line: int, limit
     watched = file, own / "HEAD", own / "logs" / "HEAD", own / "index", shared / "shallow"
     # A submodule has a history of its own, whose paths start at its folder.
     base = top if top.is_relative_to(root) else root
-    records = _shaping(folders, base, file, (start_line, end_line), limit, tuple(map(stamp_of, watched)))
+    records = _shaping(folders, base, file, (start_line, end_line), tuple(map(stamp_of, watched)))
     prefix = "".join(f"{name}/" for name in base.relative_to(root).parts)
     return [replace(each, related_files=tuple(prefix + name for name in each.related_files)) for each in records]
 
@@ -39,7 +39,6 @@ def _shaping(
     base: Path,
     file: Path,
     span: tuple[int, int],
-    limit: int,
     _state: tuple[Stamp | None, ...],
 ) -> tuple[Record, ...]:
     top, _, shared = folders
@@ -50,14 +49,14 @@ def _shaping(
         written[sha] += size
     shas = [sha for sha, _ in written.most_common(_MAX_COMMITS)]
     records = _explaining(base, shas)
-    if runs and len(records) < limit:
+    if runs and len(records) < _SHOWN:
         # The last commit to touch a line may only have tidied it, so look behind the one that touched most.
         main = [run for run in runs if run[0] == shas[0]]
         first, last = min(run[1] for run in main), max(run[1] + run[2] - 1 for run in main)
         options = "--format=%H", "--encoding=UTF-8", "--no-patch", "-O/dev/null", "--no-merges", f"-n{_MAX_COMMITS}"
         log = git_or_nothing(top, "log", *options, f"-L{first},{last}:{main[0][3]}", shas[0], timeout=_GIT_SECONDS)
         records += _explaining(base, [sha for sha in _SHA.findall(log) if sha not in written and sha not in unknown])
-    return tuple(records[:limit])
+    return tuple(records[:_SHOWN])
 
 
 def _blame(top: Path, path: str, span: tuple[int, int]) -> list[tuple[str, int, int, str]]:

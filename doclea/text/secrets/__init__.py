@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from doclea.text.secrets.assignments import assigned_secrets, kubernetes_secrets
 from doclea.text.secrets.formats import credentials_in_addresses, private_keys, provider_tokens
 from doclea.text.secrets.values import MASK, Span
+from doclea.text.sentences import merged
 
 __all__ = [
     "MASK",
@@ -99,10 +100,4 @@ def _spans(text: str, path: str) -> Iterator[Span]:
 
 def _apart(text: str, found: list[Span]) -> Iterator[Span]:
     """In order, apart from each other, and each within one line."""
-    merged: list[Span] = []
-    for start, end in sorted(found):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
-        else:
-            merged.append((start, end))
-    return (line.span() for start, end in merged for line in _LINE.finditer(text, start, end))
+    return (line.span() for start, end in merged(found) for line in _LINE.finditer(text, start, end))
