@@ -14,7 +14,8 @@ from typing import Any
 import psutil
 
 from benchmarks.ledgers import Violation
-from benchmarks.wire import DOCLEA, Client, ToolError
+from benchmarks.wire import DOCLEA, Client, HttpClient, ToolError
+from doclea.tools.http import TOKEN_VARIABLE
 
 _HANG_SECONDS = 600
 _EXIT_SECONDS = 20
@@ -105,10 +106,10 @@ class Host:
 
     def __call__(self, tool: str, **arguments: Any) -> list[str]:
         client, self.client = self.client, None
-        process = client.process if client else self._processes.start("serve")
+        process = client.process if client else self._start()
         try:
             with self._processes.watched(process):
-                client = client or Client(process)
+                client = client or self._connect(process)
                 return client.call(tool, **arguments)
         finally:
             self.client = None if process.stdin.closed else client
@@ -118,9 +119,36 @@ class Host:
             with suppress(BrokenPipeError):
                 self.client.process.stdin.close()
 
+    def _start(self) -> subprocess.Popen[bytes]:
+        return self._processes.start("serve")
+
+    def _connect(self, process: subprocess.Popen[bytes]) -> Client:
+        return Client(process)
+
+
+class HttpHost(Host):
+    """Keeps a team's server running, on loopback."""
+
+    def close(self) -> None:
+        if self.client:
+            self.client.process.terminate()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        return self._processes.start("serve", "--http", "127.0.0.1:0", stderr=subprocess.PIPE)
+
+    def _connect(self, process: subprocess.Popen[bytes]) -> Client:
+        def keep_log() -> None:
+            with self._processes.log.open("ab", buffering=0) as log, suppress(ValueError):
+                log.writelines(process.stderr)
+
+        if not (line := process.stderr.readline().decode()).startswith("Serving at "):
+            raise EOFError
+        threading.Thread(target=keep_log, daemon=True).start()
+        return HttpClient(process, line.split()[-1], self._processes.variables[TOKEN_VARIABLE])
+
 
 class Terminal:
-    """Calls a tool through its command."""
+    """Calls a tool through its command. `restore` and `history` are only commands."""
 
     def __init__(self, processes: Processes) -> None:
         self._processes = processes
@@ -137,6 +165,9 @@ class Terminal:
             "doclea_delete": ["memory", "delete", memory_id],
             "doclea_status": ["scan", "--rebuild"],
             "doclea_window": ["window", "--query", query],
+            "doclea_changes": ["changes", f"--budget={arguments.get('tokenBudget')}"],
+            "restore": ["memory", "restore", memory_id],
+            "history": ["history", "--json"],
         }[tool]
         return [self._processes.run(*command)]
 

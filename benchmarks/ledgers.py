@@ -128,6 +128,7 @@ class Memory:
     id: str
     texts: set[str | None]
     """What it may hold; None for deleted. A call that was cut short leaves more than one possibility."""
+    is_personal: bool = False
 
 
 class Memories:
@@ -143,9 +144,9 @@ class Memories:
     def living(self) -> int:
         return len(self._free)
 
-    def stored(self, memory_id: str, text: str) -> None:
+    def stored(self, memory_id: str, text: str, is_personal: bool = False) -> None:
         with self._lock:
-            self._all[memory_id] = Memory(memory_id, {text})
+            self._all[memory_id] = Memory(memory_id, {text}, is_personal)
             self._free.append(self._all[memory_id])
 
     def stored_by_several(self, memory_id: str, text: str, tag: str) -> None:
@@ -155,10 +156,11 @@ class Memories:
             self._tags[memory_id].add(tag)
 
     @contextmanager
-    def borrowed(self, chance: random.Random) -> Iterator[Memory | None]:
+    def borrowed(self, chance: random.Random, personal: bool) -> Iterator[Memory | None]:
         """A memory that nobody else touches meanwhile, whoever wrote it last."""
         with self._lock:
-            memory = self._free.pop(chance.randrange(len(self._free))) if self._free else None
+            places = [at for at, each in enumerate(self._free) if personal or not each.is_personal]
+            memory = self._free.pop(chance.choice(places)) if places else None
         try:
             yield memory
         finally:

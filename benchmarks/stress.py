@@ -1,11 +1,13 @@
 """Four servers and the command line on one project under `kill -9`, then a long run of calls on one server.
 
-It exits with 1 if Doclea breaks a promise, and then keeps its scratch folder. It needs Linux.
+One of the four serves HTTP. The run needs Linux. It exits with 1 if Doclea breaks a promise, and then keeps its scratch
+folder.
 """
 
 import argparse
 import json
 import re
+import secrets
 import shutil
 import statistics
 import subprocess
@@ -19,7 +21,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.kills import Host, Killer, Processes, Terminal
+from benchmarks.kills import Host, HttpHost, Killer, Processes, Terminal
 from benchmarks.ledgers import Memories, Sources, Violation
 from benchmarks.wire import ToolError
 from benchmarks.workload import Call, User
@@ -53,10 +55,13 @@ class Trial:
         self._edited = [path for path in paths if path.endswith(suffix) and role_of(path) == Role.SOURCE]
         self._sources, self._memories = Sources(self.root, self._code), Memories()
         variables = {"DOCLEA_CACHE_DIR": self.cache, "DOCLEA_DATA_DIR": self._data, "DOCLEA_CONFIG": folder / "none"}
-        self.processes = Processes(self.root, {name: str(path) for name, path in variables.items()}, folder / "log")
+        variables["DOCLEA_HTTP_TOKEN"] = secrets.token_hex(32)
+        self.processes = Processes(self.root, {name: str(each) for name, each in variables.items()}, folder / "log")
+        self.terminal = Terminal(self.processes)
 
     def user(self, name: str, call: Call) -> User:
-        return User(f"{name}s{self.seed}", call, self._sources, self._memories, self._edited)
+        is_owner = not isinstance(call, HttpHost)
+        return User(f"{name}s{self.seed}", call, self._sources, self._memories, self._edited, self.terminal, is_owner)
 
     def act(self, user: User) -> None:
         try:
@@ -102,8 +107,8 @@ class Trial:
 
 
 def kill_at_random(trial: Trial, kills: int) -> None:
-    hosts = [Host(trial.processes) for _ in range(_SERVERS)]
-    users = [trial.user(f"user{number}", call) for number, call in enumerate([*hosts, Terminal(trial.processes)])]
+    hosts = [*(Host(trial.processes) for _ in range(_SERVERS - 1)), HttpHost(trial.processes)]
+    users = [trial.user(f"user{number}", call) for number, call in enumerate([*hosts, trial.terminal])]
     stop = threading.Event()
 
     def work(user: User) -> None:

@@ -1,4 +1,4 @@
-"""An MCP client with next to no cost of its own, for timing servers over real stdio."""
+"""An MCP client with next to no cost of its own, for timing servers over real stdio or HTTP."""
 
 import json
 import os
@@ -7,8 +7,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 import psutil
 
@@ -16,6 +19,7 @@ from doclea import Project
 from doclea.files.roles import Role
 
 DOCLEA = [str(Path(sys.executable).with_name("doclea"))]
+_PROTOCOL = "2025-06-18"
 
 
 class ToolError(RuntimeError):
@@ -29,7 +33,7 @@ class Client:
         self.process = process
         self._requests = 0
         client = {"name": "benchmark", "version": "1"}
-        self._request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        self._request("initialize", protocolVersion=_PROTOCOL, capabilities={}, clientInfo=client)
         self._send(method="notifications/initialized")
         self._request("tools/list")
 
@@ -43,12 +47,15 @@ class Client:
     def _request(self, method: str, **parameters: Any) -> dict[str, Any]:
         self._requests += 1
         self._send(id=self._requests, method=method, params=parameters)
-        while (line := self.process.stdout.readline()).endswith(b"\n"):
+        while (line := self._receive()).endswith(b"\n"):
             if (reply := json.loads(line)).get("id") == self._requests and "method" not in reply:
                 if "error" in reply:
                     raise ToolError(reply["error"]["message"])
                 return reply["result"]
         raise EOFError
+
+    def _receive(self) -> bytes:
+        return self.process.stdout.readline()
 
     def _send(self, **message: Any) -> None:
         try:
@@ -56,6 +63,32 @@ class Client:
             self.process.stdin.flush()
         except BrokenPipeError as error:
             raise EOFError from error
+
+
+class HttpClient(Client):
+    """The same in one session, with the address that the server printed."""
+
+    def __init__(self, process: subprocess.Popen[bytes], url: str, token: str) -> None:
+        self._url, self._reply = urlsplit(url), b""
+        self._headers = {"Authorization": f"Bearer {token}", "Accept": "application/json, text/event-stream"}
+        self._headers |= {"Content-Type": "application/json", "MCP-Protocol-Version": _PROTOCOL}
+        super().__init__(process)
+
+    def _receive(self) -> bytes:
+        reply, self._reply = self._reply, b""
+        return reply
+
+    def _send(self, **message: Any) -> None:
+        try:
+            with closing(HTTPConnection(self._url.netloc)) as connection:
+                connection.request("POST", self._url.path, json.dumps({"jsonrpc": "2.0", **message}), self._headers)
+                response = connection.getresponse()
+                self._reply = response.read() + b"\n"
+        except (OSError, HTTPException) as error:
+            raise EOFError from error
+        if response.status >= 400:
+            raise ToolError(f"HTTP {response.status}: {self._reply.decode()}")
+        self._headers.setdefault("Mcp-Session-Id", response.headers["Mcp-Session-Id"])
 
 
 class Server(Client):

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from benchmarks.ledgers import Memories, Sources, Violation
+from benchmarks.ledgers import Memories, Memory, Sources, Violation
 from benchmarks.wire import ToolError
 
 Call = Callable[..., list[str]]
@@ -18,13 +18,24 @@ Call = Callable[..., list[str]]
 
 # The project stays the same size, so that whatever grows is a leak.
 _MOST_MEMORIES = 100
+_MOST_CALLS = 200 + 4
 _UNREAD = re.compile(r"Still indexing: [\d,]+ files? pending")
 _DEFINITION = re.compile(r"^ *(?:def|class|func|function|fn) (\w{4,})", re.M)
 
 
 class User:
-    def __init__(self, name: str, call: Call, sources: Sources, memories: Memories, paths: list[str]) -> None:
-        """`paths` are the source files that all users edit."""
+    def __init__(
+        self,
+        name: str,
+        call: Call,
+        sources: Sources,
+        memories: Memories,
+        paths: list[str],
+        terminal: Call | None = None,
+        is_owner: bool = True,
+    ) -> None:
+        """`paths` are the source files that all users edit. Only the owner has personal memories."""
+        self._terminal, self._is_owner = terminal, is_owner
         self.counts: Counter[str] = Counter()
         self._name, self._call, self._sources, self._memories = name, call, sources, memories
         self._chance = random.Random(name)
@@ -34,6 +45,8 @@ class User:
         self._own_path: str | None = None
 
     def act(self) -> None:
+        # A command costs as much as a hundred calls.
+        commands = 15 if self._call is self._terminal else 0.1 * bool(self._terminal)
         actions = {
             self.ask: 25,
             self.define: 8,
@@ -46,6 +59,9 @@ class User:
             self.update: 8,
             self.delete: 6,
             self.read_back: 8,
+            self.review: 2,
+            self.undo: commands,
+            self.read_history: commands / 2,
         }
         with suppress(EOFError):
             self._chance.choices(list(actions), list(actions.values()))[0]()
@@ -70,6 +86,14 @@ class User:
             self._tool("doclea_status")
         else:
             self._tool("doclea_window", query=self._words(2))
+
+    def review(self) -> None:
+        """This user's own file is not committed, so it is part of the change for as long as it is there."""
+        review = self._tool("doclea_changes", tokenBudget=20_000)
+        named = set(re.findall(rf"probes/{self._name}_\w\.py", review))
+        if named != {self._own_path} - {None} and not _UNREAD.search(review):
+            raise Violation(f"The own file is {self._own_path}, but the review was:\n{review}")
+        self.counts["reviews"] += 1
 
     def edit_and_ask(self) -> None:
         """Nobody else edits this user's own file, so the answer must show it as it is, or say that it is behind."""
@@ -116,8 +140,8 @@ class User:
         self.counts["edits"] += 1
 
     def store(self) -> None:
-        text, scope = self._new_text(), self._chance.choice(["project"] * 4 + ["personal"])
-        self._memories.stored(self._stored_for_certain(content=text, scope=scope), text)
+        text, scope = self._new_text(), self._chance.choice(["project"] * 4 + ["personal"] * self._is_owner)
+        self._memories.stored(self._stored_for_certain(content=text, scope=scope), text, scope == "personal")
 
     def store_with_others(self) -> None:
         text, tag = f"Everyone knows rule {self._chance.randrange(3)}.", f"{self._name}-{self._chance.randrange(50)}"
@@ -130,43 +154,70 @@ class User:
         self._change(None)
 
     def read_back(self) -> None:
-        with self._memories.borrowed(self._chance) as memory:
-            if memory is None:
+        with self._memories.borrowed(self._chance, self._is_owner) as memory:
+            if memory:
+                self._read(memory)
+
+    def undo(self) -> None:
+        """The command must bring back the text that a tool has replaced or deleted, and the tool must then show it."""
+        with self._memories.borrowed(self._chance, self._is_owner) as memory:
+            if not (memory and (before := self._read(memory))):
                 return
-            try:
-                text = json.loads(self._tool("doclea_search", id=memory.id))["content"]
-            except ToolError as error:
-                text = None if str(error).startswith("No memory has the id") else str(error)
-            if text not in memory.texts:
-                raise Violation(f"The memory {memory.id} read {text!r}, and not one of {memory.texts}")
-            memory.texts = {text}
-            self.counts["memories read back"] += 1
+            if self._write(memory, self._chance.choice([self._new_text(), None])):
+                memory.texts.add(before)
+                self._terminal("restore", id=memory.id)
+                memory.texts = {before}
+                self._read(memory)
+                self.counts["memories restored"] += 1
+
+    def read_history(self) -> None:
+        """Each server may have added a call, and been killed before it removed the oldest."""
+        calls = json.loads(self._terminal("history")[0])
+        if len(calls) > _MOST_CALLS or not all(call["answer"] for call in calls):
+            raise Violation(f"The history has {len(calls)} calls, or one without its answer")
+        self.counts["histories read"] += 1
+
+    def _read(self, memory: Memory) -> str | None:
+        try:
+            text = json.loads(self._tool("doclea_search", id=memory.id))["content"]
+        except ToolError as error:
+            text = None if str(error).startswith("No memory has the id") else str(error)
+        if text not in memory.texts:
+            raise Violation(f"The memory {memory.id} read {text!r}, and not one of {memory.texts}")
+        memory.texts = {text}
+        self.counts["memories read back"] += 1
+        return text
 
     def _change(self, text: str | None) -> None:
-        with self._memories.borrowed(self._chance) as memory:
-            if memory is None:
-                return
-            before = set(memory.texts)
-            memory.texts.add(text)
-            tool, arguments = ("doclea_store", {"content": text}) if text else ("doclea_delete", {})
-            try:
-                self._tool(tool, id=memory.id, **arguments)
-            except EOFError:
-                self.counts["writes cut short"] += 1
-            except ToolError as error:
-                if _UNREAD.search(str(error)):
-                    memory.texts = before
-                    self.counts["updates refused until indexed"] += 1
-                elif str(error).startswith("Nothing was changed: you have not seen"):
-                    memory.texts = before
-                    self.counts["updates refused as unseen"] += 1
-                elif None in before and str(error).startswith("No memory has the id"):
-                    memory.texts = {None}
-                else:
-                    raise
+        with self._memories.borrowed(self._chance, self._is_owner) as memory:
+            if memory:
+                self._write(memory, text)
+
+    def _write(self, memory: Memory, text: str | None) -> bool:
+        """Whether it was acknowledged."""
+        before = set(memory.texts)
+        memory.texts.add(text)
+        tool, arguments = ("doclea_store", {"content": text}) if text else ("doclea_delete", {})
+        try:
+            self._tool(tool, id=memory.id, **arguments)
+        except EOFError:
+            self.counts["writes cut short"] += 1
+        except ToolError as error:
+            if _UNREAD.search(str(error)):
+                memory.texts = before
+                self.counts["updates refused until indexed"] += 1
+            elif str(error).startswith("Nothing was changed: you have not seen"):
+                memory.texts = before
+                self.counts["updates refused as unseen"] += 1
+            elif None in before and str(error).startswith("No memory has the id"):
+                memory.texts = {None}
             else:
-                memory.texts = {text}
-                self.counts["writes acknowledged"] += 1
+                raise
+        else:
+            memory.texts = {text}
+            self.counts["writes acknowledged"] += 1
+            return True
+        return False
 
     def _stored_for_certain(self, **arguments: Any) -> str:
         """Like an agent that got no reply, it stores the text again. That must not make a second memory."""
