@@ -105,7 +105,7 @@ class ProjectGroup(Project):
             symbol = f"{name}/{node.id}"
         notes = [f"> {each.pending_note} ({name})\n\n" for name, each in snapshots.items() if each.pending_files]
         head = "".join([*notes[:1], _PATHS_NOTE])
-        room = pipeline.token_budget(request.token_budget, self.settings) - self._count(head)
+        room = self.settings.budget(request.token_budget) - self._count(head)
         reporter = Reporter(joined.graph, joined.lines, joined)
         return head + describe(reporter, symbol, request.relation, request.depth, room, self._count)
 
@@ -118,7 +118,7 @@ class ProjectGroup(Project):
             own = request.model_copy(update={"token_budget": budget})
             return changes.changes(snapshots[name], own, self.asked[name].settings, partial(_beyond, joined, name))
 
-        budget = pipeline.token_budget(request.token_budget, self.settings)
+        budget = self.settings.budget(request.token_budget)
         if len(self.asked) == 1:
             return review(next(iter(self.asked)), budget)
         reviews = self._of_each(partial(review, budget=budget))
@@ -141,7 +141,7 @@ class ProjectGroup(Project):
         """Each project's, one after another, in equal parts of the budget."""
         if not asks_for_briefing(query):
             return None
-        budget = pipeline.token_budget(request.token_budget, self.settings)
+        budget = self.settings.budget(request.token_budget)
         if (share := budget // len(self.asked) - 2 * (len(self.asked) > 1)) < MIN_TOKEN_BUDGET:
             raise DocleaError(f"Raise tokenBudget for a briefing on {len(self.asked)} projects, or name fewer of them.")
         own = request.model_copy(update={"token_budget": share})

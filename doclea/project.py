@@ -9,7 +9,6 @@ from typing import Any, Literal, Self
 from msgspec.structs import replace
 
 from doclea.arguments import as_text, takes
-from doclea.budget.tokens import count_tokens
 from doclea.context import explaining, pipeline
 from doclea.context.answer import Answer
 from doclea.context.cache import AnswerCache, cache_key
@@ -18,14 +17,16 @@ from doclea.context.evidence import evidence_for
 from doclea.context.window import Window
 from doclea.errors import ArgumentError, DocleaError
 from doclea.files.work_trees import check_work_tree, work_tree_note
-from doclea.graph.relations import Reporter, describe, export_graph
+from doclea.graph.relations import export_graph
+from doclea.indexing.code import Progress
 from doclea.indexing.location import find_root, make_private
-from doclea.indexing.scheduler import Progress, Scheduler
+from doclea.indexing.scheduler import Scheduler
 from doclea.indexing.snapshot import Snapshot
 from doclea.memory.files.importing import Imported
 from doclea.memory.record import Record
 from doclea.operations import briefing, memories
 from doclea.operations.budget import allocate_budget
+from doclea.operations.code import describe_code
 from doclea.operations.history import History
 from doclea.operations.paths import with_plain_globs, with_work_tree
 from doclea.operations.publishing import publish
@@ -149,19 +150,7 @@ class Project:
     @takes(CodeRequest)
     def code(self, request: CodeRequest) -> str:
         """Markdown on a symbol's definition, callers, callees, implementations or impact."""
-        check_work_tree(self.root, request)
-        snapshot = self.snapshot(vectors=False)
-        count = partial(count_tokens, tokenizer=self.settings.tokenizer)
-        budget = pipeline.token_budget(request.token_budget, self.settings)
-        note = f"> {snapshot.pending_note}\n\n" if snapshot.pending_files else ""
-        if (tree := work_tree_note(self.root)) and count(note + tree) < budget // 2:
-            note += f"{tree}\n\n"
-        reporter = Reporter(snapshot.graph, snapshot.lines, snapshot.texts)
-        try:
-            text = describe(reporter, request.symbol, request.relation, request.depth, budget - count(note), count)
-        except DocleaError as error:
-            raise DocleaError(f"{snapshot.pending_note} {error}".strip()) from None
-        return note + text
+        return describe_code(self.snapshot(vectors=False), request, self.settings)
 
     @takes(ChangesRequest)
     def changes(self, request: ChangesRequest) -> Changes:

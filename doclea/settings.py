@@ -82,6 +82,11 @@ class Settings(BaseModel):
     warnings: tuple[str, ...] = ()
     """Not a setting: what was passed over while the others were read."""
 
+    def budget(self, asked: int | None) -> int:
+        """The tokens that an answer may take."""
+        budget = asked or self.token_budget
+        return min(budget, self.max_answer_tokens or budget)
+
     @property
     def personal_dir(self) -> Path:
         """Where personal memories and threads are. A server that others use has its own, apart from its owner's."""

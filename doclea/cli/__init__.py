@@ -29,6 +29,8 @@ _FLAGS = {
 def main() -> None:
     # Imports and indexes make many objects that live long, and looking among them for cycles only costs time.
     gc.set_threshold(200_000, 20, 50)
+    # The matrices are small. A pool of threads for them would slow the start, and then spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from doclea.cli.app import app
 
     for stream in (sys.stdout, sys.stderr):
@@ -46,6 +48,7 @@ def main() -> None:
             sys.exit(f"Error: {printable(shortened(str(_with_flag(error))))}")
     finally:
         _flush()
+        gc.freeze()  # Or the interpreter would search the indexes for cycles on its way out.
 
 
 def _with_flag(error: Exception) -> Exception:

@@ -1,7 +1,6 @@
 """Every command, in the order of the help. A command imports what is heavy only when it runs."""
 
 import os
-from importlib import metadata
 from typing import Annotated
 
 import typer
@@ -13,6 +12,8 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 
 def _show_version(asked: bool) -> None:
     if asked:
+        from importlib import metadata
+
         print(f"doclea {metadata.version('doclea')}")
         raise typer.Exit
 

@@ -14,6 +14,7 @@ from doclea.cli.console import (
     ProjectsOption,
     numbers,
     opened,
+    opened_code,
     opened_together,
     pairs,
     read_objects,
@@ -152,8 +153,16 @@ def code(
     json: JsonOption = False,
 ) -> None:
     """Show a symbol's definition, callers, callees, implementations or impact."""
-    with opened_together(project, about=[symbol]) as opened_project:
-        text = opened_project.code(symbol, relation=relation, depth=depth, token_budget=budget)
+    from doclea.operations.code import describe_code
+    from doclea.requests import CodeRequest
+
+    request = CodeRequest.read({"symbol": symbol, "relation": relation, "depth": depth, "token_budget": budget})
+    if project and len(project) > 1:
+        with opened_together(project, about=[symbol]) as group:
+            text = group.code(request)
+    else:
+        with opened_code(project[0] if project else None, about=[symbol]) as (view, settings):
+            text = describe_code(view, request, settings)
     show_json({"text": text}) if json else show(text)
 
 

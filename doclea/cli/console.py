@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,7 +16,9 @@ from doclea.results import as_json
 from doclea.text.markdown import printable
 
 if TYPE_CHECKING:
+    from doclea.indexing.code import CodeView, Progress
     from doclea.project import Project
+    from doclea.settings import Settings
 
 ProjectOption = Annotated[
     Path | None, typer.Option("--project", help="The project's folder. By default, the work tree around this one.")
@@ -32,33 +35,61 @@ _MAX_INPUT_BYTES = 256 * 1024 * 1024
 @contextmanager
 def opened(path: Path | None, settings: dict[str, Any] | None = None, about: Sequence[str] = ()) -> Iterator["Project"]:
     """The project, with a progress bar on stderr while it indexes. A path in `about` may choose its work tree."""
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-
-    from doclea.files.work_trees import work_tree_named
-    from doclea.indexing.location import find_root
     from doclea.project import Project
+
+    with _progress_bar() as report, Project.open(_root(path, about), settings=settings, progress=report) as project:
+        _warn_of(project.settings)
+        yield project
+
+
+@contextmanager
+def opened_code(path: Path | None, about: Sequence[str]) -> Iterator[tuple["CodeView", "Settings"]]:
+    """Only the code index, which starts in half the time."""
+    from doclea.indexing.code import current_code
     from doclea.settings import load_settings
 
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    bar = Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
-    task = bar.add_task("")
+    settings = load_settings(root := _root(path, about))
+    _warn_of(settings)
+    with _progress_bar() as report, current_code(root, settings, report) as code:
+        yield code, settings
 
-    def report(stage: str, done: int, total: int) -> None:
-        if not console.is_terminal and stage != bar.tasks[0].description and total - done > 100:
+
+def _root(path: Path | None, about: Sequence[str]) -> Path:
+    from doclea.files.work_trees import work_tree_named
+    from doclea.indexing.location import find_root
+
+    return work_tree_named(root := find_root(path), about) or root
+
+
+def _warn_of(settings: "Settings") -> None:
+    for warning in settings.warnings:
+        warn(f"Warning: {warning}")
+
+
+@contextmanager
+def _progress_bar() -> Iterator["Progress"]:
+    """Without a terminal, a line for each long stage."""
+    stages = [""]
+
+    def announce(stage: str, done: int, total: int) -> None:
+        if stage != stages[-1] and total - done > 100:
             warn(f"{stage}: {total - done:,} to go")
-        bar.update(task, description=stage, completed=done, total=total or None)
-        bar.start()
+        stages.append(stage)
 
-    with Project.open(work_tree_named(find_root(path), about) or path, settings=settings, progress=report) as project:
-        for warning in load_settings(project.root).warnings:
-            warn(f"Warning: {warning}")
-        try:
-            yield project
-        finally:
-            if console.is_terminal:
-                bar.stop()
+    with ExitStack() as stack:
+
+        @cache
+        def started() -> "Progress":
+            from rich import progress
+            from rich.console import Console
+
+            counts = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
+            columns = progress.TextColumn("{task.description}"), *counts
+            bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+            task = stack.enter_context(bar).add_task("")
+            return lambda stage, done, total: bar.update(task, description=stage, completed=done, total=total or None)
+
+        yield (lambda *step: started()(*step)) if sys.stderr.isatty() else announce
 
 
 @contextmanager

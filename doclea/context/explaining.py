@@ -146,7 +146,7 @@ def _scored(
         anchored = dict.fromkeys((nodes or named.nodes)[:_MAX_NODES], 0.0) | anchored_code(records)
         corpus = corpus_of(snapshot, request.filters if nodes else Filters())
         asked = query.without_project_name({*snapshot.entities.own_names, snapshot.root.name})
-        room = roominess(pipeline.token_budget(request.token_budget, settings))
+        room = roominess(settings.budget(request.token_budget))
         ranked = search(corpus, asked, weights, lambda: anchored, room, most=len(graph)).hits
         hit = next((each for each in ranked if each.node.id in named.ids), None)
         node = hit.node if hit else graph.node(named.nodes[0])
@@ -171,7 +171,7 @@ def _remedies(request: ContextRequest, settings: Settings, entry: Evidence) -> I
         yield "includeCodeGraph", {"include_code_graph": True}
     if request.filters != Filters():
         yield "no filters", {"filters": Filters()}
-    budget = pipeline.token_budget(request.token_budget, settings)
+    budget = settings.budget(request.token_budget)
     for larger in (budget * factor for factor in _BUDGET_FACTORS):
         if larger <= (settings.max_answer_tokens or larger):
             yield f"a tokenBudget of {larger:,}", {"token_budget": larger}

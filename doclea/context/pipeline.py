@@ -83,11 +83,6 @@ class Retrieval:
     packed: Packed
 
 
-def token_budget(asked: int | None, settings: Settings) -> int:
-    budget = asked or settings.token_budget
-    return min(budget, settings.max_answer_tokens or budget)
-
-
 def answer(
     snapshot: Snapshot, request: ContextRequest, rewrite: Rewrite, settings: Settings, timings: Timings
 ) -> tuple[Answer, Retrieval]:
@@ -169,7 +164,7 @@ def _answer(
 
 
 def _plan(query: Query, request: ContextRequest, settings: Settings) -> Plan:
-    budget = token_budget(request.token_budget, settings)
+    budget = settings.budget(request.token_budget)
     enabled: dict[Source, bool] = {
         "rag": True,
         "kag": request.include_code_graph,

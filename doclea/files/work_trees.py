@@ -7,12 +7,28 @@ from itertools import islice
 from pathlib import Path
 
 from doclea.errors import DocleaError
-from doclea.files.git import first_line, git_folders
+from doclea.files.git import first_line, git_folders, git_or_nothing, work_tree_around
 from doclea.text.markdown import code_span, one_line
 
 # A path that starts at the root or a drive, anywhere in a text such as a stack trace.
 _ABSOLUTE = r"""(?<![\w.~-])(?:STARTS|[A-Za-z]:[\\/]|/(?!/))[^\s\0"'`<>|()*?:]{0,1000}"""
 _MAX_PATHS = 50
+
+
+def repository_of(folder: Path) -> Path:
+    """The top of the work tree that a folder belongs to. A folder that git ignores is a project of its own."""
+    top = work_tree_around(folder)
+    # Some people keep their home folder in git. That does not make it the project.
+    if top is None or top == folder or is_too_wide(top) or git_or_nothing(folder, "check-ignore", "."):
+        return folder
+    return top
+
+
+def is_too_wide(folder: Path) -> bool:
+    try:
+        return folder == folder.parent or Path.home().resolve().is_relative_to(folder)
+    except RuntimeError:  # A container's user may have no home.
+        return False
 
 
 def work_trees(root: Path) -> list[Path]:

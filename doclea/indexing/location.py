@@ -9,7 +9,7 @@ from pathlib import Path
 
 from doclea.errors import DocleaError
 from doclea.files.git import work_tree_around
-from doclea.memory.files.locations import is_too_wide, repository_of
+from doclea.files.work_trees import is_too_wide, repository_of
 from doclea.settings import Settings, project_key, project_settings_path
 
 # An index that nobody has opened for this long is removed. It is only a cache.

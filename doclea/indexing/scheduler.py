@@ -1,10 +1,7 @@
 """Decides when each index is updated. Words and graphs are checked before every answer; vectors follow."""
 
 import atexit
-import gc
-import threading
 import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -12,13 +9,14 @@ from doclea.embeddings.cross_encoder import CrossEncoder
 from doclea.embeddings.embedder import Embedder
 from doclea.errors import DocleaError
 from doclea.files.stamps import let_stamps_settle
-from doclea.files.tree import FileTree, Listing
+from doclea.files.tree import Listing
 from doclea.graph.anchors import AnchorIndex
 from doclea.graph.store.code_graph import CodeGraph
-from doclea.graph.store.index import CodeIndex, CodeSnapshot, unread_files
+from doclea.graph.store.index import CodeSnapshot, unread_files
+from doclea.indexing.code import CodeUpdater, Progress, pending_note
 from doclea.indexing.communities import Communities
-from doclea.indexing.location import index_folder, mark_in_use
-from doclea.indexing.snapshot import Snapshot, pending_note
+from doclea.indexing.location import mark_in_use
+from doclea.indexing.snapshot import Snapshot
 from doclea.indexing.tasks import BackgroundTask
 from doclea.indexing.vectors import Vectors
 from doclea.memory.files.memory_file import CONFLICTED
@@ -28,9 +26,6 @@ from doclea.memory.snapshot import LibrarySnapshot
 from doclea.search.matches import prepare_search
 from doclea.settings import Settings
 from doclea.text.markdown import counted, one_line
-
-Progress = Callable[[str, int, int], None]
-"""Told the stage, how much of it is done, and how much there is."""
 
 # How long a server's call waits for the index before it answers from what there is.
 _PATIENCE_SECONDS = 4.0
@@ -42,9 +37,6 @@ _DRIFT = 0.1
 _QUIET_SECONDS = 3.0
 # With fewer symbols and records than this, that takes about a moment.
 _SMALL_PROJECT, _MOMENT_SECONDS = 2000, 0.05
-# A file that was written a moment ago has no settled stamp, and one that keeps changing never gets one.
-_SCAN_PASSES = 3
-_SCANS_BETWEEN_FULL_COLLECTIONS = 50
 _CLOSING_SECONDS = 10.0
 
 
@@ -54,21 +46,20 @@ class Scheduler:
     def __init__(self, root: Path, settings: Settings, background: bool, progress: Progress | None = None) -> None:
         self._root, self._background = root, background
         self.progress = progress or (lambda stage, done, total: None)
-        self._folder = index_folder(settings, root)
-        self._tree = FileTree(root, settings.ignore, [settings.cache_dir, settings.data_dir])
+        self._updater = CodeUpdater(root, settings, self.progress)
+        self._folder, self._tree, self._code = self._updater.folder, self._updater.tree, self._updater.index
         self._embedder = Embedder(settings.embedding_model, settings.cache_dir)
         self._cross_encoder = CrossEncoder(settings.reranker_model) if settings.reranker_model else None
-        self._code = CodeIndex(self._tree, self._folder)
         self.library = Library(root, self._folder, settings, self._embedder)
         self._collections = (MEMORIES, DOCS, COMMITS, *settings.collections)
         self._vectors = Vectors(self._embedder, self.library, self._code, self._folder)
         self._communities = Communities(self._folder)
         self._anchors: tuple[object, AnchorIndex] = None, AnchorIndex({})
-        self._closed = threading.Event()
+        self._closed = self._updater.closed
         self._last_call = 0.0
         self._grouped: tuple[CodeGraph, int] | None = None
         """The code and the library's generation that the communities were last compared with."""
-        self._scanning = BackgroundTask("code index", self._update_code)
+        self._scanning = BackgroundTask("code index", self._updater.update)
         self._reading = BackgroundTask("library", self._update_library)
         self._warming = BackgroundTask("graph", lambda: prepare_search(self._code.snapshot().graph))
         self._grouping = BackgroundTask("communities", self._group_when_indexed)
@@ -92,7 +83,7 @@ class Scheduler:
             if self._background:
                 self._scanning.request(wait=_left(deadline))
             elif wait:
-                self._update_code()
+                self._updater.update()
             listing, code = self._tree.poll(), self._code.snapshot()
         # What a caller has just written must show even if the code took all the time.
         self.library.refresh(listing, _extended(deadline))
@@ -121,7 +112,7 @@ class Scheduler:
             self.library.rebuild()
             self._communities.discard()
         # Documents are read meanwhile, or one core would wait for them at the end. A failure comes again below.
-        self._update_code(rebuild, meanwhile=self._reading)
+        self._updater.update(rebuild, meanwhile=self._reading.request)
         self._reading.join()
         self.purge()
         graph = self._code.snapshot().graph
@@ -167,23 +158,6 @@ class Scheduler:
     @property
     def _indexing_failure(self) -> str | None:
         return self._scanning.failure or self._reading.failure or self._grouping.failure
-
-    def _update_code(self, rebuild: bool = False, meanwhile: BackgroundTask | None = None) -> None:
-        """`meanwhile` starts once the workers are busy. Sooner, it would hold the GIL while they wait to be fed."""
-        for attempt in range(_SCAN_PASSES):
-            if not (rebuild and attempt == 0) and not self._code.pending(self._code.snapshot(), self._tree.poll()):
-                break
-            if attempt:
-                let_stamps_settle()
-            for step in self._code.update(rebuild and attempt == 0):
-                self.progress(*step)
-                if meanwhile:
-                    meanwhile.request()
-                    meanwhile = None
-                if self._closed.is_set():
-                    return
-            # A scan's resolver is a web of cycles, and a server looks for those so seldom that they would pile up.
-            gc.collect(2 if gc.get_count()[2] >= _SCANS_BETWEEN_FULL_COLLECTIONS else 1)
 
     def _update_library(self) -> None:
         self.library.refresh(self._tree.poll())
@@ -241,15 +215,12 @@ class Scheduler:
         records = library.records()
         if (anchors := self._anchors)[0] is not records:
             anchors = self._anchors = records, AnchorIndex(records)
-        pending = self._code.pending(code, listing) + library.pending_files
-        coverage = self._vectors.coverage(code.graph)
+        view = self._updater.view(listing, code, library.pending_files)
+        pending, coverage = view.pending_files, self._vectors.coverage(code.graph)
         return Snapshot(
-            root=self._root,
-            graph=code.graph,
+            **vars(view),
             postings=code.postings,
-            texts=self._code.words.at(listing),
             workspace=self._code.workspace,
-            lines=partial(self._code.lines, code.graph),
             code_vectors=self._vectors.code,
             library=library,
             collections=self._collections,
@@ -257,8 +228,6 @@ class Scheduler:
             entities=self._communities.graph,
             embedder=self._embedder,
             cross_encoder=self._cross_encoder,
-            skipped=(code.skipped, listing.skipped),
-            pending_files=pending,
             vector_coverage=coverage,
             is_complete=not pending and not library.pending and coverage == 1 and self._communities.is_built,
             index_notes=tuple(self._notes(library, pending, unread_files(code, listing) if pending else 0, coverage)),

@@ -45,7 +45,7 @@ def ask(projects: Projects, labels: LabelsFile, given: Mapping[str, Any]) -> dic
     question = Question(query=rewrite.asked, keywords=request.keywords, filters=filters, messages=turns)
     request = request.model_copy(update={"include_evidence": True, "filters": filters})
     query, candidates = read_query(rewrite.query), []
-    request = request.model_copy(update={"token_budget": pipeline.token_budget(request.token_budget, settings)})
+    request = request.model_copy(update={"token_budget": settings.budget(request.token_budget)})
     if not (answer := review_for(project, query, request, rewrite, timings)):
         answer, retrieval = explaining.answer(with_work_tree(snapshot), request, rewrite, settings, timings)
         candidates = _every_candidate(answer, retrieval.ranking)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal
 
 from doclea.text.sentences import Span
@@ -71,8 +72,11 @@ class Record:
     @cached_property
     def version(self) -> str:
         """A hash of every field."""
-        values = repr([getattr(self, each.name) for each in fields(self)])
+        values = f"{_all_but_content(self)!r}{self.content}"
         return hashlib.blake2b(values.encode("utf-8", "replace"), digest_size=8).hexdigest()
+
+
+_all_but_content = attrgetter(*(each.name for each in fields(Record) if each.name != "content"))
 
 
 @dataclass(frozen=True)

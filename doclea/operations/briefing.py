@@ -7,7 +7,6 @@ from pathlib import Path
 
 from doclea.budget.tokens import count_tokens
 from doclea.context import briefing
-from doclea.context.pipeline import token_budget
 from doclea.context.retrievers.rag import record_filter
 from doclea.context.retrievers.rules import file_rules
 from doclea.indexing.snapshot import Snapshot
@@ -21,7 +20,7 @@ from doclea.settings import Settings
 
 def brief(snapshot: Snapshot, request: BriefRequest, settings: Settings) -> Briefing:
     count = partial(count_tokens, tokenizer=settings.tokenizer)
-    budget = token_budget(request.token_budget, settings)
+    budget = settings.budget(request.token_budget)
     briefed = briefing.brief(snapshot, _outside(snapshot, request.exclude_paths), budget, count)
     return Briefing(briefed.text, count(briefed.text), list(briefed.lines))
 
@@ -31,7 +30,7 @@ def rules_for(snapshot: Snapshot, request: RulesRequest, settings: Settings) -> 
     if Path(path).is_absolute() or path.partition("/")[0] == "..":
         return ""
     count = partial(count_tokens, tokenizer=settings.tokenizer)
-    budget = token_budget(request.token_budget, settings)
+    budget = settings.budget(request.token_budget)
     return file_rules(snapshot, path, _outside(snapshot, request.exclude_paths), budget, count)
 
 

@@ -7,7 +7,6 @@ from doclea.budget.limits import dynamic_limits, parse_limit_options
 from doclea.budget.tokens import count_tokens
 from doclea.context.answer import Answer, Metadata, RewriteReport
 from doclea.context.changes import Changes
-from doclea.context.pipeline import token_budget
 from doclea.context.review import Beyond, review_of
 from doclea.errors import DocleaError
 from doclea.files.git import GitError
@@ -28,7 +27,7 @@ def changes(snapshot: Snapshot, request: ChangesRequest, settings: Settings, bey
         diff = diff_of(indexed(snapshot), span_of(snapshot.root, request.revision))
     except GitError as error:
         raise DocleaError(f"The change cannot be read: {error}.") from error
-    return review_of(snapshot, diff, token_budget(request.token_budget, settings), count, beyond)
+    return review_of(snapshot, diff, settings.budget(request.token_budget), count, beyond)
 
 
 def answer(
@@ -41,7 +40,7 @@ def answer(
     review_revision: Callable[[ChangesRequest], Changes],
 ) -> Answer | None:
     """None if the question only looked like one about a change."""
-    budget, count = token_budget(request.token_budget, settings), partial(count_tokens, tokenizer=settings.tokenizer)
+    budget, count = settings.budget(request.token_budget), partial(count_tokens, tokenizer=settings.tokenizer)
     if query.diff:
         if not (diff := diff_of_patch(indexed(snapshot), query.diff)).files:
             return None

@@ -12,8 +12,8 @@ from typing import Any, Literal
 import msgspec
 
 from doclea.files.git import git_folders
+from doclea.files.work_trees import repository_of
 from doclea.files.writing import delete, delete_unfinished, write_atomically
-from doclea.memory.files.locations import repository_of
 from doclea.results import Result
 from doclea.settings import project_key
 

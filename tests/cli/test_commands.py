@@ -146,3 +146,13 @@ def test_an_export_names_what_it_cannot_carry(doclea, shop):
     assert json.loads(exported.stdout)["content"] == "Kept."
     assert "a.md: it has merge-conflict markers" in exported.stderr
     assert "b.md: importance cannot be '7'" in exported.stderr
+
+
+def test_code_starts_without_what_only_a_search_needs(shop):
+    script = (
+        "import atexit, sys, doclea.cli;"
+        "atexit.register(lambda: print({'lancedb', 'onnxruntime', 'jinja2', 'rich', 'yaml'} & set(sys.modules)));"
+        "doclea.cli.main()"
+    )
+    command = [sys.executable, "-c", script, "code", "vat_for", "--project", str(shop.root)]
+    assert subprocess.check_output(command, encoding="utf-8").splitlines()[-1] == "set()"

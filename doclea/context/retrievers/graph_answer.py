@@ -7,7 +7,8 @@ from functools import partial
 from doclea.context.candidate import Candidate, Content, Section
 from doclea.context.excerpts.lists import cut_list
 from doclea.context.retrievers.code_sections import Quote, code_candidate, place
-from doclea.graph.relations import GraphAnswer, Reporter, answer_question
+from doclea.graph.relations import Reporter
+from doclea.graph.relations.questions import GraphAnswer, answer_question
 from doclea.graph.store.code_graph import Node
 from doclea.indexing.snapshot import Snapshot
 from doclea.query import Query

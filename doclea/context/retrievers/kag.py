@@ -11,7 +11,8 @@ from doclea.context.retrievers.rag import Found, anchored_code
 from doclea.errors import ArgumentError
 from doclea.files.filters import path_filter
 from doclea.graph.languages import language_named, language_of
-from doclea.graph.relations import Reporter, answer_question
+from doclea.graph.relations import Reporter
+from doclea.graph.relations.questions import answer_question
 from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.indexing.snapshot import Snapshot
 from doclea.memory.record import RELEVANCE_FLOOR

@@ -4,7 +4,6 @@ from doclea.graph import Lines
 from doclea.graph.relations.description import describe
 from doclea.graph.relations.export import export_graph
 from doclea.graph.relations.lookup import find_symbols
-from doclea.graph.relations.questions import GraphAnswer, answer_question
 from doclea.graph.relations.reports import Reporter
 
-__all__ = ["GraphAnswer", "Lines", "Reporter", "answer_question", "describe", "export_graph", "find_symbols"]
+__all__ = ["Lines", "Reporter", "describe", "export_graph", "find_symbols"]

@@ -3,10 +3,10 @@
 import hashlib
 import re
 import sqlite3
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 
 import msgspec
@@ -47,7 +47,7 @@ _SHAPED_BY = (
     *("graph/model.py", "graph/extract/**/*", "graph/languages/**/*", "graph/resolve/**/*", "graph/links/**/*"),
     *("graph/store/*", "files/*", "text/**/*", "arrays.py", "embeddings/embedder.py"),
 )
-_SHAPING_LIBRARY = re.compile(r"tree-sitter[a-z-]*|chardet|pystemmer")
+_SHAPING_LIBRARY = re.compile(r"tree_sitter|chardet-|pystemmer-", re.I)
 
 _decode_names = msgspec.msgpack.Decoder(tuple[dict[str, int], list[str]]).decode
 _decode_stamp = msgspec.msgpack.Decoder(Stamp | None).decode
@@ -56,8 +56,9 @@ _decode_stamp = msgspec.msgpack.Decoder(Stamp | None).decode
 @cache
 def index_version() -> str:
     """A hash of the code and the grammars that shape an index, so that no release reads what another wrote."""
-    libraries = filter(None, map(_SHAPING_LIBRARY.match, metadata.requires("doclea") or ()))
-    digest = hashlib.sha256(repr([metadata.version(library[0]) for library in libraries]).encode())
+    # Their folders' names hold their versions. `importlib.metadata` would take 50 ms to say the same.
+    installed = (each.name for folder in sys.path for each in Path(folder).glob("*.dist-info"))
+    digest = hashlib.sha256(repr(sorted(set(filter(_SHAPING_LIBRARY.match, installed)))).encode())
     for source in sorted(path for pattern in _SHAPED_BY for path in _PACKAGE.glob(pattern)):
         if source.suffix in (".py", ".scm"):
             digest.update(source.read_bytes())

@@ -4,28 +4,13 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from doclea.files.git import git_or_nothing, work_tree_around
+from doclea.files.git import git_or_nothing
 from doclea.files.roles import Role, role_of
+from doclea.files.work_trees import repository_of
 from doclea.memory.files.folder import WITHIN, MemoryFolder
 from doclea.memory.files.personal import CloneKey
 
 _SEARCH_SECONDS = 5.0
-
-
-def repository_of(folder: Path) -> Path:
-    """The top of the work tree that a folder belongs to. A folder that git ignores is a project of its own."""
-    top = work_tree_around(folder)
-    # Some people keep their home folder in git. That does not make it the project.
-    if top is None or top == folder or is_too_wide(top) or git_or_nothing(folder, "check-ignore", "."):
-        return folder
-    return top
-
-
-def is_too_wide(folder: Path) -> bool:
-    try:
-        return folder == folder.parent or Path.home().resolve().is_relative_to(folder)
-    except RuntimeError:  # A container's user may have no home.
-        return False
 
 
 def working_folder(root: Path) -> Path:

@@ -1,4 +1,4 @@
-from doclea.graph.relations import answer_question
+from doclea.graph.relations.questions import answer_question
 from doclea.query import read_query
 from tests.graph.relations.test_description import told
 

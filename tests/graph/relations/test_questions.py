@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from doclea.graph.relations import answer_question
+from doclea.graph.relations.questions import answer_question
 from doclea.query import read_query
 
 WORDINGS = {
