@@ -2,7 +2,7 @@
 
 import pytest
 
-from doclea.graph.relations import answer_question
+from doclea.graph.relations.questions import answer_question
 from doclea.query import read_query
 from tests.graph.relations.test_description import told
 
