@@ -10,7 +10,7 @@ from doclea.graph.extract import parse
 from doclea.graph.languages import language_of
 from tests.graph.languages.specimens import SPECIMENS
 from tests.graph.resolve.random_projects import PROJECTS, edited
-from tests.graph.resolve.sample import Sample
+from tests.graph.resolve.sample import Sample, check_calls
 
 DEEP = 5000
 TYPED = ["", *"()[]{}<>.,;:!@#\\'\"`\n\0é", "::", "${", "/*", '"""', "\n#if A\n", "\n#else\n", "A_B ", " end "]
@@ -108,10 +108,15 @@ def test_long_chains_of_names_end():
     resolve_all({
         "locals.py": "def f(x0):\n" + "".join(f"    x{n + 1} = x{n}.a(x{n}) or x{n}.b\n" for n in range(count)) + f"    return x{count}",
         "globals.py": "".join(f"x{n + 1} = x{n}{'.a' * 60}\n" for n in range(300)) + "x300()",
-        "bases.py": "".join(f"class C{n + 1}(C{n}): ...\n" for n in range(200)) + "C200().f()",
         "results.ts": "".join(f"function f{n + 1}() {{ return f{n}(){'.a()' * 40}; }}\n" for n in range(60)),
         "types.ts": "interface A<T> extends A<A<T>> { a: A<[T, T]> }\ntype B<T> = B<T[]> | B<[T]>;\nlet a: A<1>, b: B<1>; b.f(); a" + ".a" * 40 + "()",
     })  # fmt: skip
+
+
+def test_a_member_is_found_up_to_32_generations_back_and_beyond_them_its_call_stays_open():
+    chain = "".join(f"class C{n + 1}(C{n}): ...\n" for n in range(200))
+    calls = "C31().f()  # => C31 C0.f\nC32().f()  # => C32 C0.f\nC33().f()  # => C33 ?f\nC200().f()  # => C200 ?f\n"
+    check_calls({"a.py": f"class C0:\n    def f(self): ...\n{chain}{calls}"})
 
 
 @pytest.mark.parametrize("path", SPECIMENS)

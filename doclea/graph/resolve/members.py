@@ -37,6 +37,9 @@ if TYPE_CHECKING:
 # A base that is None could not be found.
 Lineage = tuple[Instance | Library | None, ...]
 
+# Without a limit, a generated chain of classes would take time by the square of its length.
+_MAX_GENERATIONS = 32
+
 
 class Members:
     def __init__(self, evaluator: Evaluator) -> None:
@@ -209,9 +212,31 @@ class Members:
         return Named(tuple(found), instance) if found else None
 
     def _lineage(self, instance: Instance) -> Lineage:
+        if (nearest := self._cut_lineage(instance)) is not None:
+            return nearest
+        lines = [self.lineage(base) if isinstance(base, Instance) else (base,) for base in self._bases(instance)]
+        return (instance, *(base for base in _merged(lines) if _identity(base) is not instance.decl))
+
+    def _cut_lineage(self, instance: Instance) -> Lineage | None:
+        """Only for a type with too many generations of ancestors: the nearest of them, and an unknown base."""
+        seen, generation = {instance.decl: instance}, [instance]
+        for _ in range(_MAX_GENERATIONS):
+            older = []
+            for base in (base for each in generation for base in self._bases(each)):
+                if isinstance(base, Instance) and base.decl not in seen:
+                    seen[base.decl] = base
+                    older.append(base)
+            if not (generation := older):
+                return None
+        return (*seen.values(), None)
+
+    def _bases(self, instance: Instance) -> Lineage:
+        return self.recall((), self._written_bases, instance)
+
+    def _written_bases(self, instance: Instance) -> Lineage:
         decl = instance.decl
         bound: Bindings = dict(zip(decl.type_parameters, instance.args, strict=False))
-        lines: list[Lineage] = []
+        bases: list[Instance | Library | None] = []
         for part in (decl, *self.additions(decl)):
             step = -1 if self.files[part.path].rules.mixins_first else 1
             written: tuple[Expr, ...] = (*part.extends[::step], *part.implements)
@@ -220,13 +245,9 @@ class Members:
             for expr in written:
                 value = self.evaluator.value(expr, part.path, bound)
                 for base in value.options if isinstance(value, Several) and value.is_all else (value,):
-                    if isinstance(base, Instance):
-                        lines.append(self.lineage(base))
-                    elif not isinstance(base, Library):
-                        lines.append((None,))
-                    elif base.name not in self.files[part.path].rules.empty_bases:
-                        lines.append((base,))
-        return (instance, *(base for base in _merged(lines) if _identity(base) is not decl))
+                    if not (isinstance(base, Library) and base.name in self.files[part.path].rules.empty_bases):
+                        bases.append(base if isinstance(base, Instance | Library) else None)
+        return tuple(bases)
 
 
 def _says_much(decl: Decl) -> bool:
