@@ -75,6 +75,7 @@ def _load(name: str) -> "Encoding":
             packed = (resources.files("doclea.budget") / "tables" / f"{name}.tiktoken.gz").read_bytes()
             ranks = read_table(name, packed)
             _encodings[name] = Encoding(name, pat_str=_PATTERNS[name], mergeable_ranks=ranks, special_tokens={})
+            ranks.clear()  # The native side has its own copy, and this one is 10 MB.
         return _encodings[name]
 
 

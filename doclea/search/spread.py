@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from doclea.arrays import Nodes, Scores, distinct
 from doclea.graph.store.code_graph import CodeGraph
@@ -17,7 +18,7 @@ _BACKWARD = 0.4
 
 
 @lru_cache(maxsize=1)
-def adjacency(graph: CodeGraph) -> tuple[Nodes, Nodes, Scores]:
+def adjacency(graph: CodeGraph) -> tuple[Nodes, NDArray[np.int32], Scores]:
     """Each node's neighbours as a sparse matrix: where its row starts, the columns, and their weights."""
     edges = graph.edges
     kept = (edges.source != edges.target) & (graph.kinds[edges.source] > LINES) & (graph.kinds[edges.target] > LINES)
@@ -27,7 +28,7 @@ def adjacency(graph: CodeGraph) -> tuple[Nodes, Nodes, Scores]:
     degree = np.bincount(rows, minlength=len(graph))
     # Dividing by both ends' degrees keeps a hub from gaining with every question.
     weights = np.where(packed & 1, _BACKWARD, 1.0) / np.sqrt(degree[rows] * degree[columns])
-    return np.concatenate([[0], np.cumsum(degree)]), columns, weights.astype(np.float32)
+    return np.concatenate([[0], np.cumsum(degree)]), columns.astype(np.int32), weights.astype(np.float32)
 
 
 def spread(graph: CodeGraph, seeds: Nodes, scores: Scores) -> Scores:
@@ -38,7 +39,7 @@ def spread(graph: CodeGraph, seeds: Nodes, scores: Scores) -> Scores:
     for _ in range(_STEPS):
         sizes = starts[seeds + 1] - starts[seeds]
         cells = np.arange(sizes.sum()) + np.repeat(starts[seeds] - (np.cumsum(sizes) - sizes), sizes)
-        seeds, inverse = np.unique(columns[cells], return_inverse=True)
+        seeds, inverse = np.unique(columns[cells].astype(np.int64), return_inverse=True)
         mass = (_DAMPING * np.bincount(inverse, np.repeat(mass, sizes) * weights[cells])).astype(np.float32)
         reached[seeds] += mass
         strongest = np.argsort(-mass, kind="stable")[:_FRONTIER]

@@ -36,7 +36,9 @@ class Modules:
         use = np.bincount(graph.file_of, np.sqrt(graph.centrality) * (graph.kinds > LINES), len(graph.files))
         sizes = use + graph.units["end"][graph.offsets[:-1]] / _LINES_PER_SYMBOL
         weights = np.minimum(sizes, _MAX_WEIGHT + np.log2(1 + use)).tolist()
-        linked = {*graph.file_of[graph.edges.source].tolist(), *graph.file_of[graph.edges.target].tolist()}
+        is_linked = np.zeros(len(graph), np.bool_)
+        is_linked[graph.edges.source] = is_linked[graph.edges.target] = True
+        linked = set(graph.file_of[is_linked].tolist())
         code = [
             (file, weights[number])
             for number, file in enumerate(graph.files)

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from doclea.arrays import Nodes, Scores, distinct
+from doclea.arrays import Nodes, Scores, distinct, sorted_with_order
 from doclea.embeddings.embedder import text_key
 from doclea.files.roles import Role
 from doclea.graph.languages import language_of
@@ -128,15 +128,26 @@ class _Lookup:
         key = self._sorted.dtype.type(value)
         return np.sort(self._order[self._sorted.searchsorted(key) : self._sorted.searchsorted(key, "right")])
 
-    def within(self, values: range) -> Nodes:
-        return self._order[self._sorted.searchsorted(values.start) : self._sorted.searchsorted(values.stop)]
-
     def first(self, values: NDArray[np.integer]) -> Nodes:
         """A position for each value, or -1."""
         if not len(self._sorted):
             return np.full(len(values), -1)
         at = np.minimum(self._sorted.searchsorted(values), len(self._sorted) - 1)
         return np.where(self._sorted[at] == values, self._order[at], -1)
+
+
+class _Ends:
+    """The edges by the node at one of their ends. They are most of a graph, so each takes only four bytes here."""
+
+    def __init__(self, ends: Nodes, node_count: int) -> None:
+        self._rows = sorted_with_order(ends)[1].copy()
+        self._starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=node_count))])
+
+    def __getitem__(self, node: int) -> Nodes:
+        return self.within(range(node, node + 1))
+
+    def within(self, nodes: range) -> Nodes:
+        return self._rows[self._starts[nodes.start] : self._starts[nodes.stop]].astype(np.int64)
 
 
 class CodeGraph:
@@ -334,12 +345,12 @@ class CodeGraph:
         return _Lookup(self.units["name"])
 
     @cached_property
-    def _sources(self) -> _Lookup:
-        return _Lookup(self.edges.source)
+    def _sources(self) -> _Ends:
+        return _Ends(self.edges.source, len(self))
 
     @cached_property
-    def _targets(self) -> _Lookup:
-        return _Lookup(self.edges.target)
+    def _targets(self) -> _Ends:
+        return _Ends(self.edges.target, len(self))
 
     @cached_property
     def _open_calls(self) -> tuple[NDArray[np.void], _Lookup]:
@@ -354,7 +365,7 @@ class CodeGraph:
         return paths
 
 
-@lru_cache(1024)
+@lru_cache(256)
 def _symbol_decoder(path: str) -> Callable[[bytes], list[Symbol]]:
     """It remembers one version of each file, so that edits do not fill the cache with old ones."""
     return lru_cache(1)(_decode_symbols)

@@ -86,6 +86,7 @@ def _translated_errors() -> Iterator[None]:
 def import_lancedb() -> Any:
     """As late as can be, since it takes as long as all the rest of a start."""
     os.environ.setdefault("LANCEDB_LOG", "off")
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps what is freed.
     import lancedb
 
     return lancedb
