@@ -86,15 +86,8 @@ def measure_size(options: argparse.Namespace, variables: dict[str, str], divisor
     with Server([*DOCLEA, "serve"], folder, variables) as server:
         while "\n> " in server.call("doclea_context", query="ready")[0]:
             pass
-        checks, rests = [], []
-        for query in questions:
-            started = server.age()
-            metadata = json.loads(server.call("doclea_context", query=query, includeEvidence=True)[1])["metadata"]
-            checks.append(metadata["stageTimings"]["freshness"])
-            rests.append(1000 * (server.age() - started) - checks[-1])
-        print(
-            f"freshness check {statistics.median(checks):.0f} ms, question beyond it {statistics.median(rests):.0f} ms"
-        )
+        times = [1000 * seconds(server.call, "doclea_context", query=query) for query in questions][5:]
+        print(f"new question: median {statistics.median(times):.0f} ms, p95 {sorted(times)[-3]:.0f} ms")
         print(f"server {server.megabytes():.0f} MB")
 
 

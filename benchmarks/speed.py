@@ -9,11 +9,12 @@ import json
 import shutil
 import statistics
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import product
+from itertools import cycle, product
 from pathlib import Path
 
 import psutil
@@ -29,6 +30,7 @@ words.no_padding(); words.no_truncation()
 vectors = numpy.random.default_rng(0).normal(size=(words.get_vocab_size(), 256)).astype("float32")
 model2vec.StaticModel(vectors, words, normalize=True).save_pretrained(sys.argv[1])
 """
+FUNCTIONS = {".py": "def {}():\n    return 1", ".ts": "function {}() {{\n  return 1;\n}}"}
 STARTS, WARM_UP, QUESTIONS, TURN, EDITS = 7, 5, 60, 5, 5
 
 
@@ -142,6 +144,7 @@ def measure_serving(chosen: Sequence[Tool], folder: Path, questions: Sequence[st
             report(tool.name, "warm server, MB", server.megabytes())
             if tool.name == "doclea":
                 measure_cache(server, questions[WARM_UP:])
+                measure_beside_a_slow_call(server, folder, questions)
                 measure_edits(server, folder)
 
 
@@ -157,18 +160,58 @@ def measure_cache(server: Server, questions: Sequence[str]) -> None:
     report("doclea", "cached question beyond that, ms", statistics.median(wholes) - statistics.median(checks))
 
 
+def measure_beside_a_slow_call(server: Server, folder: Path, questions: Sequence[str]) -> None:
+    """The slow one is a pasted file, with the largest of budgets."""
+    pasted, times, started = sources_by_size(folder)[0].read_text("utf-8")[:50_000], [], server.age()
+    server.begin("doclea_context", query=pasted, tokenBudget=100_000)
+    while server.unanswered:
+        times.append(1000 * seconds(ask_doclea, server, f"{questions[len(times) % len(questions)]} {len(times)}"))
+    report("doclea", "a slow question, ms", 1000 * (server.age() - started))
+    report("doclea", "new questions answered meanwhile", len(times) - 1)
+    report("doclea", "their median, ms", statistics.median(times))
+
+
+def sources_by_size(folder: Path) -> list[Path]:
+    sources = (path for suffix in FUNCTIONS for path in folder.rglob(f"*{suffix}") if "test" not in path.name)
+    return sorted(sources, key=lambda path: -path.stat().st_size)
+
+
 def measure_edits(server: Server, folder: Path) -> None:
     """Add a function to files from across the largest third of the sources."""
-    sources = sorted(
-        (path for path in folder.rglob("*.py") if "test" not in path.name), key=lambda p: -p.stat().st_size
-    )
-    times = []
+    sources, times = sources_by_size(folder), []
     for number, path in enumerate(sources[len(sources) // 30 : len(sources) // 3 : len(sources) // 3 // EDITS][:EDITS]):
-        path.write_bytes(path.read_bytes() + f"\n\ndef freshly_added_{number}():\n    return {number}\n".encode())
+        function = FUNCTIONS[path.suffix].format(f"freshly_added_{number}")
+        path.write_bytes(path.read_bytes() + f"\n\n{function}\n".encode())
         started = server.age()
-        assert f"def freshly_added_{number}" in ask_doclea(server, f"freshly_added_{number}")[0]
+        assert function in ask_doclea(server, f"freshly_added_{number}")[0]
         times.append(server.age() - started)
     report("doclea", "edit to fresh answer, median s", statistics.median(times))
+
+
+def measure_all_vectors(doclea: Tool, folder: Path, questions: Sequence[str]) -> None:
+    """In a server, which is asked a question every two seconds meanwhile."""
+    with Server(doclea.serve, folder, doclea.variables) as server:
+        for question in cycle(questions):
+            ask_doclea(server, question)
+            if json.loads(server.call("doclea_status")[0])["index"]["progress"]["vectorCoverage"] == 1:
+                break
+            time.sleep(2)
+        report("doclea", "all vectors from nothing, s", server.age())
+
+
+def measure_commands(options: argparse.Namespace, doclea: Tool, folder: Path, questions: Sequence[str]) -> None:
+    commands = {
+        "code": ([*DOCLEA, "code", questions[0]], doclea.variables),
+        "context": ([*DOCLEA, "context", questions[1]], doclea.variables),
+    }
+    if options.release:
+        variables = {"DOCLEA_CACHE_DIR": str(options.work / "release")}
+        run([str(options.release), "scan"], folder, variables)
+        commands["released"] = [str(options.release), "context", questions[1]], variables
+    times = defaultdict(list)
+    for _, (name, (command, variables)) in product(range(STARTS), commands.items()):
+        times[name].append(seconds(run, command, folder, variables))
+    report_medians("from a shell, s", times)
 
 
 def main() -> None:
@@ -178,6 +221,7 @@ def main() -> None:
     parser.add_argument("--semble", type=Path, required=True, help="the semble command, in its own environment")
     parser.add_argument("--codegraph", type=Path, required=True, help="the codegraph command")
     parser.add_argument("--vectors", type=Path, help="a cache folder whose vectors to take, to save computing them")
+    parser.add_argument("--release", type=Path, help="an earlier release's command, to time its `context` too")
     parser.add_argument("--only", nargs="+", default=["doclea", "semble", "codegraph"])
     parser.add_argument("--rounds", type=int, default=3, help="how often each tool indexes")
     options = parser.parse_args()
@@ -195,7 +239,10 @@ def main() -> None:
     if options.vectors:
         shutil.rmtree(doclea.index_folder / "vectors", ignore_errors=True)
         shutil.copytree(options.vectors / "vectors", doclea.index_folder / "vectors")
+    else:
+        measure_all_vectors(doclea, folder, questions)
     run([*DOCLEA, "scan"], folder, doclea.variables)
+    measure_commands(options, doclea, folder, questions)
     measure_filling(doclea, folder, without_vectors, questions)
     measure_starts(chosen, folder, questions[0])
     # semble is at its best in its first seconds, so it gets all its questions in one go.

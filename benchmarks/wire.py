@@ -32,6 +32,7 @@ class Client:
     def __init__(self, process: subprocess.Popen[bytes]) -> None:
         self.process = process
         self._requests = 0
+        self.unanswered: set[int] = set()
         client = {"name": "benchmark", "version": "1"}
         self._request("initialize", protocolVersion=_PROTOCOL, capabilities={}, clientInfo=client)
         self._send(method="notifications/initialized")
@@ -44,6 +45,12 @@ class Client:
             raise ToolError(blocks[0])
         return blocks
 
+    def begin(self, tool: str, **arguments: Any) -> None:
+        """Without waiting. It is `unanswered` until a later call meets its reply."""
+        self._requests += 1
+        self.unanswered.add(self._requests)
+        self._send(id=self._requests, method="tools/call", params={"name": tool, "arguments": arguments})
+
     def _request(self, method: str, **parameters: Any) -> dict[str, Any]:
         self._requests += 1
         self._send(id=self._requests, method=method, params=parameters)
@@ -52,6 +59,7 @@ class Client:
                 if "error" in reply:
                     raise ToolError(reply["error"]["message"])
                 return reply["result"]
+            self.unanswered.discard(reply.get("id"))
         raise EOFError
 
     def _receive(self) -> bytes:
