@@ -39,6 +39,11 @@ def maximum_by(groups: Nodes, scores: NDArray[Any], size: int) -> Scores:
     return maxima
 
 
+def ranges(starts: Nodes, sizes: Nodes) -> Nodes:
+    """So many numbers from each start, one range after another."""
+    return np.asarray(np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes))
+
+
 def distinct(values: Nodes) -> Nodes:
     """Sorted. For integers, this is many times faster than `np.unique`."""
     values = np.sort(values)

@@ -1,5 +1,6 @@
 """Reading users' files as text, whatever they were saved in."""
 
+import io
 import os
 import re
 import stat
@@ -56,17 +57,16 @@ def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
             raise UnreadableError("symbolic link")
         descriptor = os.open(path, flags)
         try:
-            if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+            if not stat.S_ISREG((status := os.fstat(descriptor)).st_mode):
                 raise UnreadableError("not a regular file")
-            with os.fdopen(descriptor, "rb", closefd=False) as file:
-                data = file.read(max_bytes + 1)
+            if status.st_size > max_bytes:
+                raise UnreadableError(f"larger than {max_bytes / 2**20:g} MB")
+            with io.FileIO(descriptor, closefd=False) as file:
+                return file.readall()
         finally:
             os.close(descriptor)
     except OSError as error:
         raise UnreadableError(f"cannot be read: {error.strerror}") from error
-    if len(data) > max_bytes:
-        raise UnreadableError(f"larger than {max_bytes / 2**20:g} MB")
-    return data
 
 
 def encoding_of(data: bytes) -> str:
@@ -80,5 +80,7 @@ def decode(data: bytes, encoding: str = "") -> str:
     text = data.decode(encoding or encoding_of(data), "replace")
     if "\0" in text[:_SNIFF_BYTES]:
         raise UnreadableError("binary")
+    if "\r" not in text:
+        return text
     # A stray carriage return ends no line for git or grep, unless the file has no other kind.
     return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from doclea.budget.limits import Complexity
@@ -12,7 +13,8 @@ from doclea.query.filler import FILLER, FILLER_WEIGHT, without_courtesy
 from doclea.query.intents import fitted_model, intents_of, route_of
 from doclea.query.intents.features import Word, clauses_of, plain, words_of
 from doclea.query.intents.vocabulary import NAME, kind_of
-from doclea.query.model import Keywords, Query
+from doclea.query.model import Intent, Keywords, Query, RelationAsked
+from doclea.settings import Route
 from doclea.text.markdown import without_terminal_codes
 from doclea.text.terms import STOPWORDS, WORD, split_identifier, stem, terms
 from doclea.text.traces import stack_frames
@@ -106,13 +108,13 @@ def read_query(
     paths = [text] * is_word + _PATH.findall(text) if is_report or not frames else []
     exact, commit, diff = _EXACT.fullmatch(text), _COMMIT.fullmatch(text), _DIFF.search(pasted)
     said = words_of(text, {name.lower() for name in own_names})
-    intents, relations = intents_of(said, fitted_model())
+    intents, relations = _intents(tuple(said))
     is_pasted = is_report and len(lines) > 1 and (NAME in plain(said) or _TROUBLE.search(text))
     if is_report:  # In a report, a phrase such as "who calls" is an aside.
         intents, relations = intents & {"why"} | {"search"}, []
     return Query(
         text=text,
-        route="code" if is_pasted or (frames and len(lines) > 1) else route_of(said, intents, fitted_model()),
+        route="code" if is_pasted or (frames and len(lines) > 1) else _route(tuple(said), intents),
         intents=intents,
         relations=relations,
         complexity=_complexity(said),
@@ -139,6 +141,17 @@ def read_query(
         keywords=_read_keywords(keywords),
         rejected=rejected,
     )
+
+
+# A question is read before the project is known, to see if it asks for a review, and again with the project's names.
+@lru_cache(maxsize=8)
+def _intents(words: tuple[Word, ...]) -> tuple[frozenset[Intent], list[RelationAsked]]:
+    return intents_of(list(words), fitted_model())
+
+
+@lru_cache(maxsize=8)
+def _route(words: tuple[Word, ...], intents: frozenset[Intent]) -> Route:
+    return route_of(list(words), intents, fitted_model())
 
 
 def _complexity(words: list[Word]) -> Complexity:

@@ -87,16 +87,13 @@ class TermMatches:
 
 def match_terms(graph: CodeGraph, postings: Postings, weighted: Mapping[str, float]) -> TermMatches:
     asked = sorted(weighted, key=lambda term: -weighted[term])[:_MAX_LOOKUPS]
-    holders = np.array([postings.holders(term) for term in asked], np.int64)
+    holders = postings.holders(asked)
     weights = np.array([weighted[term] for term in asked], np.float32)
     importance = weights * rarity(holders, len(graph.passages))
     kept = [at for at in np.argsort(-importance, kind="stable").tolist() if holders[at]][:_MAX_TERMS]
     terms, known = [asked[at] for at in kept], max(float(importance[holders > 0].sum()), 1e-6)
-    found = [postings.lookup(term) for term in terms] or [postings.lookup("")]
-    passages, counts = (np.concatenate(columns) for columns in zip(*found, strict=True))
-    term_of = np.repeat(np.arange(len(found)), [len(each) for each, _ in found])
     share = known / max(float(importance.sum()), known)
-    return TermMatches(graph, terms, weights[kept], importance[kept] / known, share, term_of, passages, counts)
+    return TermMatches(graph, terms, weights[kept], importance[kept] / known, share, *postings.lookup(terms))
 
 
 def saturated(graph: CodeGraph, passages: Nodes, counts: NDArray[np.uint8]) -> Scores:

@@ -1,10 +1,11 @@
 """Query expansion: the project's own words for those of the question, such as "image" for "picture"."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
-from doclea.arrays import Scores
+from doclea.arrays import Scores, maximum_by
 from doclea.embeddings.models import Vector
 from doclea.query import Query
 from doclea.search.bm25 import rarity, saturated
@@ -43,17 +44,17 @@ def expand(corpus: Corpus, query: Query, vector: Vector | None) -> Expansion:
             break
         # A word that the whole question's vector follows is its subject.
         weight = max(_LEAST_WEIGHT, float(meaning @ vector))
-        best, nearest, seen = np.zeros_like(scores), 0.0, set()
+        stand_ins: dict[str, tuple[str, float]] = {}
         for other, cosine in corpus.vectors.nearest_words(graph, meaning, _NEIGHBOURS).items():
-            if (term := stem(other)) in seen or (likeness := (cosine - _CHANCE) / (1 - _CHANCE)) <= 0:
-                continue
-            seen.add(term)
-            passages, counts = corpus.postings.lookup(term)
-            if len(passages):
-                worth = likeness * float(rarity(np.array(len(passages)), len(scores))) / rarest
-                best[passages] = np.maximum(best[passages], worth * saturated(graph, passages, counts))
-                offered[other] = max(offered.get(other, 0.0), weight * likeness * worth)
-                nearest = max(nearest, likeness)
+            if cosine > _CHANCE:
+                stand_ins.setdefault(stem(other), (other, (cosine - _CHANCE) / (1 - _CHANCE)))
+        which, passages, counts = corpus.postings.lookup(list(stand_ins))
+        holders = np.bincount(which, minlength=len(stand_ins))
+        worths = np.array([each[1] for each in stand_ins.values()], np.float32) * rarity(holders, len(scores)) / rarest
+        best, nearest = maximum_by(passages, worths[which] * saturated(graph, passages, counts), len(scores)), 0.0
+        for (other, likeness), worth in compress(zip(stand_ins.values(), worths.tolist(), strict=True), holders):
+            offered[other] = max(offered.get(other, 0.0), weight * likeness * worth)
+            nearest = max(nearest, likeness)
         scores += weight * best
         total, missed = total + weight, missed + weight * (1 - nearest)
     return Expansion(scores / max(total, 1e-6), offered, missed / max(total, 1e-6))

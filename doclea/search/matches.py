@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -80,7 +81,8 @@ def match(corpus: Corpus, query: Query) -> Matches:
     # The model works on these, on another core, while the words are matched.
     for text in filter(None, [spelled, *(w for w in expanded_words(query) if corpus.vectors.of_word(w) is None)]):
         corpus.embedder.prepare_query(text)
-    compounds = {term: _COMPOUND_WEIGHT for term in sorted(query.compounds) if postings.holders(term)}
+    joined = sorted(query.compounds)
+    compounds = dict.fromkeys(compress(joined, postings.holders(joined)), _COMPOUND_WEIGHT)
     words = match_terms(graph, postings, {**query.terms, **compounds})
     keywords = match_terms(graph, postings, query.keywords.terms)
     mentions = find_mentions(graph, postings, corpus.lines, query)

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from doclea.arrays import Nodes, Scores, distinct
+from doclea.arrays import Nodes, Scores, best, distinct, ranges
 from doclea.graph.store.code_graph import CodeGraph
 from doclea.graph.store.units import LINES
 
@@ -38,10 +38,9 @@ def spread(graph: CodeGraph, seeds: Nodes, scores: Scores) -> Scores:
     mass = scores[seeds]
     for _ in range(_STEPS):
         sizes = starts[seeds + 1] - starts[seeds]
-        cells = np.arange(sizes.sum()) + np.repeat(starts[seeds] - (np.cumsum(sizes) - sizes), sizes)
-        seeds, inverse = np.unique(columns[cells].astype(np.int64), return_inverse=True)
-        mass = (_DAMPING * np.bincount(inverse, np.repeat(mass, sizes) * weights[cells])).astype(np.float32)
-        reached[seeds] += mass
-        strongest = np.argsort(-mass, kind="stable")[:_FRONTIER]
-        seeds, mass = seeds[strongest], mass[strongest]
+        cells = ranges(starts[seeds], sizes)
+        step = np.bincount(columns[cells], np.repeat(_DAMPING * mass, sizes) * weights[cells], len(graph))
+        reached += step
+        seeds = best(step, _FRONTIER)
+        mass = step[seeds].astype(np.float32)
     return reached

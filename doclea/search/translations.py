@@ -33,7 +33,7 @@ def users_of_visible_text(corpus: Corpus, words: TermMatches) -> dict[int, float
     for key in sorted((key for key in fits if fits[key] >= _LEAST_FIT and terms(key)), key=lambda k: -fits[k])[
         :_ENTRIES
     ]:
-        holders = reduce(np.intersect1d, (corpus.postings.lookup(term)[0] for term in terms(key)))
+        holders = reduce(np.intersect1d, map(corpus.postings.passages_with, terms(key)))
         quoted = re.compile(rf"""["'`.]{re.escape(key)}["'`]""")
         found = []
         for passage in holders[~is_data[holders]][: _MAX_USES * 4].tolist():

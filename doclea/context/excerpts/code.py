@@ -58,8 +58,8 @@ class CodeExcerpt:
             self._offered[max(0, inner.start_line - self._first) : inner.end_line - self._first + 1] = False
         # Comments among the inner symbols are about those.
         first_inner = min((inner.start_line - self._first for inner in left_out), default=len(self._lines))
-        for at in np.flatnonzero(self._offered).tolist():
-            if at >= first_inner and self._lines[at].lstrip().startswith(COMMENT_MARKS):
+        for at in range(max(0, first_inner), len(self._lines)):
+            if self._offered[at] and self._lines[at].lstrip().startswith(COMMENT_MARKS):
                 self._offered[at] = False
         self._costs = np.fromiter(map(len, self._lines), np.int64) + 1
         docstring = docstring_lines(lines, node.symbol)

@@ -18,7 +18,8 @@ from doclea.graph.store.rows import EDGE, EDGE_KINDS, OPEN_CALL
 from doclea.graph.store.units import FILE, KINDS, LINES, UNIT, UNIT_LANGUAGES, name_hash, node_id
 from doclea.text.terms import term_hash
 
-_decode_symbols = msgspec.msgpack.Decoder(list[Symbol]).decode
+_split_symbols = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
+_decode_symbol = msgspec.msgpack.Decoder(Symbol).decode
 _CALLS: tuple[EdgeKind, ...] = ("calls",)
 _PAGERANK_DAMPING = 0.85
 _PAGERANK_STEPS = 12
@@ -174,7 +175,7 @@ class CodeGraph:
     def node(self, index: int) -> Node:
         number = self.file_of[index]
         file = self.files[number]
-        symbol = _symbol_decoder(file.path)(file.symbols)[index - self.offsets[number]]
+        symbol = _decode_symbol(_symbol_splitter(file.path)(file.symbols)[index - self.offsets[number]])
         language = self.language(file.path) if self.kinds[index] > LINES else language_of(file.path)
         return Node(int(index), file.path, file.role, KINDS[self.kinds[index]], symbol, language)
 
@@ -365,7 +366,7 @@ class CodeGraph:
         return paths
 
 
-@lru_cache(256)
-def _symbol_decoder(path: str) -> Callable[[bytes], list[Symbol]]:
+@lru_cache(1024)
+def _symbol_splitter(path: str) -> Callable[[bytes], list[msgspec.Raw]]:
     """It remembers one version of each file, so that edits do not fill the cache with old ones."""
-    return lru_cache(1)(_decode_symbols)
+    return lru_cache(1)(_split_symbols)

@@ -111,7 +111,7 @@ class CodeIndex:
         """An indexed file's masked lines, checked against the disk; None if they are not those the graph knows."""
         if (number := graph.file_numbers.get(path)) is None:
             return None
-        stamp = stamp_of(self._tree.root / path)
+        stamp = stamp_of(f"{self._tree.root}/{path}")
         with self._lock:
             entry = self._texts.get(path)
         if entry is None or entry[0] != stamp:

@@ -3,14 +3,14 @@
 FTS5 scores a row at a time, which is too slow for a pasted issue of a hundred terms; arrays score them all at once.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from doclea.arrays import Nodes, distinct, run_starts, sorted_with_order
+from doclea.arrays import Nodes, distinct, ranges, run_starts, sorted_with_order
 from doclea.graph.store.code_graph import CodeGraph, IndexedFile
 from doclea.graph.store.passages import PASSAGE, POSTING
 from doclea.text.terms import term_hash
@@ -30,7 +30,8 @@ class _Segment:
     terms: NDArray[np.uint32]
     starts: Nodes
     passages: NDArray[np.uint32]
-    counts: NDArray[np.uint8]
+    counts: NDArray[np.uint32]
+    """Four bytes, one for each field. They move far faster as one number."""
 
     @classmethod
     def of(cls, files: list[IndexedFile], read: Callable[[int], bytes]) -> "_Segment":
@@ -46,18 +47,14 @@ class _Segment:
             terms[starts],
             np.append(starts, len(terms)),
             passages.take(order),
-            # Four bytes move far faster as one number.
-            postings["counts"].view(np.uint32).ravel().take(order).view(np.uint8).reshape(-1, 4),
+            postings["counts"].view(np.uint32).ravel().take(order),
         )
 
-    def span(self, term: str) -> slice:
-        key = np.uint32(term_hash(term))
-        at = self.terms.searchsorted(key)
-        is_known = at < len(self.terms) and self.terms[at] == key
-        return slice(self.starts[at], self.starts[at + 1]) if is_known else slice(0)
-
-    def size(self, term: str) -> int:
-        return len(self.passages[self.span(term)])
+    def spans(self, terms: Sequence[str]) -> tuple[Nodes, Nodes]:
+        """Where the postings of each term start, and how many they are."""
+        keys = np.fromiter(map(term_hash, terms), np.uint32)
+        starts = self.starts[self.terms.searchsorted(keys)]
+        return starts, self.starts[self.terms.searchsorted(keys, "right")] - starts
 
 
 class Postings:
@@ -84,28 +81,39 @@ class Postings:
                 passages += len(file.passages) // PASSAGE.itemsize
         return Postings(graph, segments + [_Segment.of(files, read) for files in groups.values()])
 
-    def holders(self, term: str) -> int:
-        """How many passages hold a term."""
-        return sum(
-            int(np.count_nonzero(numbers[segment.passages[segment.span(term)]] >= 0))
-            if has_gaps
-            else segment.size(term)
-            for segment, (numbers, has_gaps) in zip(self._segments, self._numberings, strict=True)
-        )
+    def holders(self, terms: Sequence[str]) -> Nodes:
+        """How many passages hold each term."""
+        counts = np.zeros(len(terms), np.int64)
+        for segment, (numbers, has_gaps) in zip(self._segments, self._numberings, strict=True):
+            starts, sizes = segment.spans(terms)
+            if has_gaps:
+                alive = (
+                    numbers[segment.passages[start : start + size]] >= 0
+                    for start, size in zip(starts, sizes, strict=True)
+                )
+                sizes = np.fromiter(map(np.count_nonzero, alive), np.int64)
+            counts += sizes
+        return counts
+
+    def passages_with(self, term: str) -> Nodes:
+        return self.lookup([term])[1]
 
     def nodes_with(self, term: str) -> Nodes:
-        return distinct(self._graph.passages.node[self.lookup(term)[0]])
+        return distinct(self._graph.passages.node[self.passages_with(term)])
 
-    def lookup(self, term: str) -> tuple[Nodes, NDArray[np.uint8]]:
-        """The passages that hold a term, and a row of four counts for each."""
-        passages, counts = [np.zeros(0, np.int64)], [np.zeros((0, 4), np.uint8)]
+    def lookup(self, terms: Sequence[str]) -> tuple[Nodes, Nodes, NDArray[np.uint8]]:
+        """A row for each passage that holds one of the terms: which term, which passage, and four counts."""
+        found = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.uint32))]
         for segment, (numbers, has_gaps) in zip(self._segments, self._numberings, strict=True):
-            span = segment.span(term)
-            found = numbers[segment.passages[span]]
-            alive = found >= 0 if has_gaps else slice(None)
-            passages.append(found[alive])
-            counts.append(segment.counts[span][alive])
-        return np.concatenate(passages), np.concatenate(counts)
+            starts, sizes = segment.spans(terms)
+            rows = ranges(starts, sizes)
+            passages = numbers.take(segment.passages.take(rows))
+            alive = passages >= 0 if has_gaps else slice(None)
+            found.append(
+                (np.repeat(np.arange(len(terms)), sizes)[alive], passages[alive], segment.counts.take(rows)[alive])
+            )
+        which, passages, counts = map(np.concatenate, zip(*found, strict=True))
+        return which, passages, counts.view(np.uint8).reshape(-1, 4)
 
     @cached_property
     def _numberings(self) -> list[tuple[Nodes, bool]]:
@@ -117,6 +125,6 @@ class Postings:
         for segment in self._segments:
             sizes = np.array([size for _, size in segment.files])
             targets = np.array([offsets.get(row, -(2**40)) for row, _ in segment.files])
-            numbers = np.arange(sizes.sum()) + np.repeat(targets - (np.cumsum(sizes) - sizes), sizes)
+            numbers = ranges(targets, sizes)
             maps.append((numbers, bool(targets.min() < 0)))
         return maps
