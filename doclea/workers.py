@@ -21,7 +21,8 @@ Result = TypeVar("Result")
 
 # More workers than this only wait for the one process that writes.
 _MAX_WORKERS = 8
-_TASKS_PER_WORKER = 4
+# Enough to keep the others busy while one has a long task, or while another thread holds up the caller.
+_TASKS_PER_WORKER = 24
 _ENVIRONMENT = {
     # Otherwise the children import from the current folder first, and a project's random.py would be run.
     "PYTHONSAFEPATH": "1",
@@ -46,7 +47,7 @@ class Workers(ExitStack):
     def map(
         self, function: Callable[[Task], Result], tasks: Iterable[Task], on_crash: Callable[[Task], Result]
     ) -> Iterator[Result]:
-        """Results in order, with only a few held at a time. `on_crash` stands in for a task that kills its worker."""
+        """Results in order, with only some held at a time. `on_crash` stands in for a task that kills its worker."""
         waiting, ahead = deque(tasks), _TASKS_PER_WORKER * usable_cores()
         running: deque[Future[Result]] = deque()
         while waiting:
@@ -68,7 +69,7 @@ class Workers(ExitStack):
     def _submit(self, function: Callable[[Task], Result], task: Task) -> Future[Result]:
         if self._pool is None:
             self._start()
-        future: Future[Result] = self._pool.submit(function, task)
+        future: Future[Result] = self._pool.submit(_run, function, task)
         return future
 
     def _start(self) -> None:
@@ -95,5 +96,12 @@ def _prepare(lifeline: Any) -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # A server's stdout is for the protocol alone.
-    # A scan makes millions of small objects and almost no cycles.
-    gc.set_threshold(200_000, 20, 50)
+    gc.disable()
+
+
+def _run(function: Callable[[Task], Result], task: Task) -> Result:
+    """A task makes millions of small objects and almost no cycles. Only those that outlive it are searched, once."""
+    result = function(task)
+    gc.collect()
+    gc.freeze()
+    return result

@@ -29,7 +29,8 @@ Step = tuple[str, int, int]
 # Starting the workers takes about as long as parsing this much.
 _PARALLEL_BYTES = 600_000
 _PARALLEL_LINKS = 150
-_BATCH_FILES = 24
+# Large files lie side by side. In one batch, they would keep one worker busy while the others wait.
+_BATCH_FILES, _BATCH_BYTES = 24, 200_000
 
 _log = logging.getLogger(__name__)
 
@@ -54,20 +55,20 @@ def scan(database: Database, root: Path, files: Mapping[str, Stamp], words: dict
     changed = sorted((path for path in files if stamps.get(path) != files[path]), key=lambda p: (role_of(p), p))
 
     with Workers() as workers:
-        tasks = [(path, digests.get(path)) for path in changed]
+        tasks = ([(path, digests.get(path)) for path in batch] for batch in _batches(changed, files))
         if sum(files[path][0] for path in changed) > _PARALLEL_BYTES:
-            parsed = _read_in_workers(workers, root, _batches(tasks))
+            parsed = _read_in_workers(workers, root, tasks)
         else:
-            parsed = (_read_files(root, batch) for batch in _batches(tasks))
-        yield from _store("Parsing", len(tasks), parsed, database, write_files)
+            parsed = (_read_files(root, batch) for batch in tasks)
+        yield from _store("Parsing", len(changed), parsed, database, write_files)
 
         with database.transaction(write=True) as connection:
             paths = tables.files_to_resolve(connection)
         if len(paths) > _PARALLEL_LINKS:
-            linked = workers.map(partial(_link_in_worker, database.path), _batches(paths), _linking_crashed)
+            linked = workers.map(partial(_link_in_worker, database.path), _batches(paths, files), _linking_crashed)
         else:
             linker = _linker(database)
-            linked = (_link_files(linker, batch) for batch in _batches(paths))
+            linked = (_link_files(linker, batch) for batch in _batches(paths, files))
         yield from _store("Linking", len(paths), linked, database, joining.write_bound)
     joining.join(database, root)
 
@@ -87,8 +88,16 @@ def _store(
         yield stage, done, total
 
 
-def _batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    return (items[start : start + _BATCH_FILES] for start in range(0, len(items), _BATCH_FILES))
+def _batches(paths: Iterable[str], files: Mapping[str, Stamp]) -> Iterator[list[str]]:
+    batch, size = list[str](), 0
+    for path in paths:
+        batch.append(path)
+        size += files[path][0]
+        if len(batch) >= _BATCH_FILES or size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _read_in_workers(
