@@ -1,7 +1,7 @@
 """Parses a file, and finds beside its symbols what it says in the terms of frameworks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from zlib import crc32
 
 from msgspec import msgpack
@@ -37,7 +37,7 @@ _MAX_NAME = 100
 _MAX_SIGNATURE = 300
 
 
-def parse_with_sites(path: str, text: str, routes: Sequence[Symbol] = ()) -> tuple[ParsedFile | None, bytes | None]:
+def parse_with_sites(path: str, text: str) -> tuple[ParsedFile | None, bytes | None]:
     """`extract.parse`, and the file's encoded `Found` if it has anything."""
     found = Found()
     parsed = parse(path, text, lambda binder: _read_code(binder, text, found))
@@ -64,7 +64,6 @@ def parse_with_sites(path: str, text: str, routes: Sequence[Symbol] = ()) -> tup
     if found.inheritable:
         listed[s.INHERITABLE] = crc32(msgpack.encode(found.inheritable))
     symbols = parsed.symbols or list(_statements(found.sites, text))
-    symbols = _with_routes(symbols, routes) if routes else symbols
     parsed = replace(
         parsed, symbols=symbols, exposed=parsed.exposed | exposed | listed, defined=[*parsed.defined, *listed]
     )
@@ -175,13 +174,3 @@ def _statements(sites: list[Site], text: str) -> Iterator[Symbol]:
             signature = " ".join(" ".join(lines[site.line - 1 : site.end_line]).split())[:_MAX_SIGNATURE]
             name = qualified_name.rpartition(".")[2]
             yield Symbol(key, name, qualified_name, "method", site.line, site.end_line, site.line, signature, "", -1)
-
-
-def _with_routes(symbols: list[Symbol], routes: Sequence[Symbol]) -> list[Symbol]:
-    """A file's symbols and its routes in source order. A line that a route shares with a function is the function's."""
-    merged = [*routes, *symbols]
-    order = sorted(range(len(merged)), key=lambda at: merged[at].start_line)
-    moved = {old - len(routes): new for new, old in enumerate(order)}
-    return [
-        replace(merged[at], parent=moved[merged[at].parent]) if merged[at].parent >= 0 else merged[at] for at in order
-    ]

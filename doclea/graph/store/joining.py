@@ -9,10 +9,11 @@ import msgspec
 
 from doclea.embeddings.embedder import text_key
 from doclea.files.database import Database
+from doclea.files.roles import Role
 from doclea.graph.links.model import Declared, Joined, Linked, Used
 from doclea.graph.model import Resolution
 from doclea.graph.store import tables
-from doclea.graph.store.rows import EDGE, FileRow, LinkRow, link_row, read_file
+from doclea.graph.store.rows import EDGE, FileRow, LinkRow, link_row, with_routes
 
 _decode_declared = msgspec.msgpack.Decoder(Declared).decode
 _decode_used = msgspec.msgpack.Decoder(Used).decode
@@ -54,8 +55,8 @@ def join(database: Database, root: Path) -> None:
 
         rows = connection.execute("SELECT path, declared FROM bound WHERE declared IS NOT NULL")
         declared = {path: _decode_declared(data) for path, data in rows}
-        digests = dict(connection.execute("SELECT path, digest FROM files ORDER BY path"))
-        joiner = Joiner(declared, [path for path in digests if is_template(path)])
+        rows = connection.execute("SELECT path FROM files ORDER BY path")
+        joiner = Joiner(declared, [path for (path,) in rows if is_template(path)])
         signature = _hash(joiner.targets)
         is_same = connection.execute("SELECT 1 FROM joined WHERE signature = ?", (signature,)).fetchone()
         rows = connection.execute(
@@ -63,21 +64,22 @@ def join(database: Database, root: Path) -> None:
         )
         results = {path: (joiner.join(path, _decode_used(used)), known) for path, used, known in rows}
         routed = dict(connection.execute("SELECT path, routes FROM routed"))
-
-    changed = {path: joined for path, (joined, known) in results.items() if _hash(joined) != known}
-    routes = {path: joined.routes for path, joined in changed.items()}
-    # A file loses its routes, too, when a change elsewhere leaves it nothing to join.
-    routes |= {path: [] for path in routed.keys() & waiting - results.keys()}
-    reread = {
-        path: (read_file(root, path, None, symbols), _hash(symbols))
-        for path, symbols in routes.items()
-        if _hash(symbols) != routed.get(path, _hash([]))
-    }
+        changed = {path: joined for path, (joined, known) in results.items() if _hash(joined) != known}
+        routes = {path: joined.routes for path, joined in changed.items()}
+        # A file loses its routes, too, when a change elsewhere leaves it nothing to join.
+        routes |= {path: [] for path in routed.keys() & waiting - results.keys()}
+        rerouted = {
+            path: with_routes(root, _stored_units(connection, path), symbols)
+            for path, symbols in routes.items()
+            if _hash(symbols) != routed.get(path, _hash([]))
+        }
     # A file that was edited since it was parsed waits for the next scan.
-    edited = {path for path, (row, _) in reread.items() if row.skipped or row.digest != digests.get(path)}
+    edited = {path for path, row in rerouted.items() if row is None}
     with database.transaction(write=True) as connection:
         if tables.read_state(connection)[0] == epoch:
-            _write_routes(connection, {path: entry for path, entry in reread.items() if path not in edited})
+            for row in filter(None, rerouted.values()):
+                tables.write_units(connection, row)
+                connection.execute("REPLACE INTO routed VALUES (?, ?)", (row.path, _hash(routes[row.path])))
             _write_edges(connection, {path: joined for path, joined in changed.items() if path not in edited})
             connection.execute("DELETE FROM unjoined")
             connection.executemany("INSERT INTO unjoined VALUES (?)", ((path,) for path in edited))
@@ -89,10 +91,10 @@ def _hash(value: object) -> int:
     return text_key(msgspec.json.encode(value).decode())
 
 
-def _write_routes(connection: sqlite3.Connection, reread: Mapping[str, tuple[FileRow, int]]) -> None:
-    for path, (row, routes) in reread.items():
-        tables.write_units(connection, row)
-        connection.execute("REPLACE INTO routed VALUES (?, ?)", (path, routes))
+def _stored_units(connection: sqlite3.Connection, path: str) -> FileRow:
+    select = "SELECT digest, role, symbols, units FROM files WHERE path = ?"
+    digest, role, symbols, units = connection.execute(select, (path,)).fetchone()
+    return FileRow(path, None, digest, role=Role(role), symbols=symbols, units=units)
 
 
 def _write_edges(connection: sqlite3.Connection, changed: Mapping[str, Joined]) -> None:

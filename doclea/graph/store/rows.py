@@ -1,7 +1,8 @@
 """The work of a scan, file by file: from a file on disk to its row, and from its row to its links."""
 
+import heapq
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
 
@@ -9,13 +10,13 @@ import msgspec
 import numpy as np
 
 from doclea.embeddings.embedder import text_key
-from doclea.files.reading import UnreadableError, read_encoded
+from doclea.files.reading import UnreadableError, read_encoded, read_text
 from doclea.files.roles import Role, reason_to_skip_path, reason_to_skip_text, role_of
 from doclea.files.stamps import Stamp, stamp_of
 from doclea.files.tree import LINK, link_target
 from doclea.graph.model import EdgeKind, Resolution, Symbol
 from doclea.graph.store.passages import split_file
-from doclea.graph.store.units import UNIT_LANGUAGES, node_id
+from doclea.graph.store.units import LINES, UNIT, UNIT_LANGUAGES, node_id
 from doclea.graph.store.words import WordRow, word_row
 from doclea.text.secrets import mask_secrets
 from doclea.text.terms import term_hash
@@ -59,8 +60,7 @@ class LinkRow:
     consulted: bytes
 
 
-def read_file(root: Path, path: str, known_digest: int | None, routes: Sequence[Symbol] = ()) -> FileRow:
-    """A route's full path depends on other files, so a file that declares routes is read again once they are known."""
+def read_file(root: Path, path: str, known_digest: int | None) -> FileRow:
     from doclea.graph.links.find import parse_with_sites
 
     # Stamped before it is read: an edit in between then looks like a later one.
@@ -79,23 +79,50 @@ def read_file(root: Path, path: str, known_digest: int | None, routes: Sequence[
         return FileRow(path, stamp, digest, skipped=reason)
     text = mask_secrets(written, path)
     words = word_row(path, stamp, encoding, written, text)
-    parsed, sites = parse_with_sites(path, text, routes)
+    parsed, sites = parse_with_sites(path, text)
     if parsed is None and len(text) > _MAX_DATA_CHARACTERS:
         return FileRow(path, stamp, digest, skipped="large data file", words=words)
 
-    split = split_file(path, text, role, *((parsed.doc, parsed.symbols) if parsed else ("", [])))
-    split.units["language"] = UNIT_LANGUAGES.index(parsed.language if parsed else None)
-    blobs = (
-        msgspec.msgpack.encode(split.symbols),
-        split.units.tobytes(),
-        split.passages.tobytes(),
-        split.vocabulary,
-        split.postings.tobytes(),
-    )
+    row = FileRow(path, stamp, digest, role=role, words=words)
     if parsed is None:
-        return FileRow(path, stamp, digest, False, None, role, *blobs, words=words)
-    names = parsed.exposed, parsed.defined
-    return FileRow(path, stamp, digest, False, None, role, *blobs, parsed.facts, *names, sites, words)
+        return _with_units(row, text, "", [], 0)
+    row = replace(row, facts=parsed.facts, exposed=parsed.exposed, defined=parsed.defined, sites=sites)
+    return _with_units(row, text, parsed.doc, parsed.symbols, UNIT_LANGUAGES.index(parsed.language))
+
+
+def with_routes(root: Path, stored: FileRow, routes: Sequence[Symbol]) -> FileRow | None:
+    """A file's units with these routes among them, or None if it was edited since it was parsed.
+
+    A route's full path depends on other files, so it becomes a symbol only when those are known.
+    """
+    try:
+        written = read_text(root / stored.path)
+    except UnreadableError:
+        return None
+    if text_key(written) != stored.digest:
+        return None
+    columns = np.frombuffer(stored.units, UNIT)
+    file, *units = msgspec.msgpack.decode(stored.symbols, type=list[Symbol])
+    own = [(at, unit) for at, unit in enumerate(units) if unit.kind != "route" and columns["kind"][at + 1] != LINES]
+    added = [(-2, route) for route in sorted(routes, key=lambda route: route.start_line)]
+    # Routes come first, so that a line that one shares with a function is the function's.
+    merged = list(heapq.merge(added, own, key=lambda entry: entry[1].start_line))
+    moved = {old: new for new, (old, _) in enumerate(merged)}
+    symbols = [msgspec.structs.replace(symbol, parent=moved.get(symbol.parent, -1)) for _, symbol in merged]
+    return _with_units(stored, mask_secrets(written, stored.path), file.doc, symbols, columns["language"][0])
+
+
+def _with_units(row: FileRow, text: str, doc: str, symbols: list[Symbol], language: int) -> FileRow:
+    split = split_file(row.path, text, row.role, doc, symbols)
+    split.units["language"] = language
+    return replace(
+        row,
+        symbols=msgspec.msgpack.encode(split.symbols),
+        units=split.units.tobytes(),
+        passages=split.passages.tobytes(),
+        vocabulary=split.vocabulary,
+        postings=split.postings.tobytes(),
+    )
 
 
 def _symbolic_link(root: Path, path: str, stamp: Stamp | None) -> FileRow:

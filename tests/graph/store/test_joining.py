@@ -90,6 +90,6 @@ def test_requests_that_no_route_answers_are_kept(scanned):
 
 def test_an_edit_reads_no_other_file_of_routes_again(scanned, monkeypatch):
     scanned(FIRST)
-    monkeypatch.setattr(joining, "read_file", lambda *arguments: pytest.fail(f"{arguments[1]} was read again"))
+    monkeypatch.setattr(joining, "with_routes", lambda *arguments: pytest.fail(f"{arguments[1].path} was read again"))
     graph, _ = scanned({"web/page.ts": "fetch('/api/teas/new');\n"})
     assert [graph.node(link.other).label for *_, link in graph.named_edges("web/page.ts")] == ["GET /api/teas/new"]
