@@ -14,7 +14,7 @@ from doclea.graph.languages.rules import Rules
 Captures = dict[str, list[Node]]
 
 # Nothing that people write nests deeper, and queries slow down with depth.
-_MAX_DEPTH = 150
+MAX_DEPTH = 150
 # Matches that have begun and not ended. Each step of a query costs up to the square of their number.
 _MAX_PENDING = 400
 
@@ -80,8 +80,6 @@ class Matches:
     root: Node
     shapes: dict[int, tuple[Pattern, Captures]] = field(default_factory=dict)
     references: list[Node] = field(default_factory=list)
-    names: list[Node] = field(default_factory=list)
-    """Every identifier, in no order."""
     by_role: dict[str, list[Match]] = field(default_factory=lambda: {role: [] for role in _MERGED | _LISTED})
 
 
@@ -91,8 +89,6 @@ class _Grammar:
         folder = files("doclea.graph.languages")
         source = "\n".join((folder / name).read_text(encoding="utf-8") for name in rules.queries(path))
         self.query = Query(self.language, source)
-        kinds = [f"({kind})" for kind in sorted(rules.names) if self.language.id_for_node_kind(kind, True)]
-        self.names = Query(self.language, " ".join(f"{kind} @name" for kind in kinds))
         self.patterns: dict[int, Pattern] = {}
 
     def learn(self, index: int, captures: Captures) -> Pattern:
@@ -111,7 +107,7 @@ def find_matches(rules: Rules, path: str, source: bytes) -> Matches:
     prepared = rules.prepare(source, partial(syntax_tree, grammar.language))
     found = Matches(grammar.language, mended_tree(grammar.language, prepared))
     cursor = QueryCursor(grammar.query, match_limit=_MAX_PENDING)
-    cursor.set_max_start_depth(_MAX_DEPTH)
+    cursor.set_max_start_depth(MAX_DEPTH)
     patterns, shapes, by_role = grammar.patterns, found.shapes, found.by_role
     merged: dict[tuple[str, int], Match] = {}
     for index, captures in cursor.matches(found.root):
@@ -134,9 +130,6 @@ def find_matches(rules: Rules, path: str, source: bytes) -> Matches:
                 first.absorb(match)
         else:
             by_role[role].append(Match(pattern, captures))
-    cursor = QueryCursor(grammar.names)
-    cursor.set_max_start_depth(_MAX_DEPTH)
-    found.names = cursor.captures(found.root).get("name", [])
     if by_role["path"]:
         _unfold_paths(found, rules, source)
     return found
