@@ -9,6 +9,7 @@ from posixpath import split, splitext
 import numpy as np
 from numpy.typing import NDArray
 
+from doclea.arrays import run_starts
 from doclea.embeddings.embedder import text_key
 from doclea.files.locales import is_translation
 from doclea.files.roles import Role
@@ -182,10 +183,10 @@ def _postings(hashed: list[bytes], lengths: NDArray[np.int64]) -> NDArray[np.voi
     """One row for each term of each passage, with its count in every field."""
     terms = np.frombuffer(b"".join(hashed), "<u4").astype(np.uint64)
     slots = np.repeat(np.arange(len(hashed), dtype=np.uint64), lengths)
-    pairs, row = np.unique(terms << np.uint64(32) | slots >> np.uint64(2), return_inverse=True)
-    counts = np.bincount(row * 4 + (slots & np.uint64(3)).astype(np.int64), minlength=4 * len(pairs))
-    postings = np.zeros(len(pairs), POSTING)
-    postings["term"] = pairs >> np.uint64(32)
-    postings["passage"] = pairs & np.uint64(2**32 - 1)
-    postings["counts"] = np.minimum(counts, 255).reshape(-1, 4)
+    keys, counts = np.unique(terms << np.uint64(32) | slots, return_counts=True)
+    is_first = run_starts(keys >> np.uint64(2))
+    postings = np.zeros(np.count_nonzero(is_first), POSTING)
+    postings["term"] = keys[is_first] >> np.uint64(32)
+    postings["passage"] = keys[is_first].astype(np.uint32) >> 2
+    postings["counts"][np.cumsum(is_first) - 1, keys & np.uint64(3)] = np.minimum(counts, 255)
     return postings

@@ -34,6 +34,7 @@ COMMIT;
 """
 # As for `git grep -w`, any other character ends a word. So a name is found in Chinese prose, which has no spaces.
 _WORD = re.compile(r"\w+", re.ASCII)
+_WORD_BYTES = bytes(code if _WORD.match(chr(code)) else ord(" ") for code in range(256))
 _BATCH_FILES = 200
 _SIEVE = 2**18
 
@@ -222,4 +223,4 @@ def _searchable(listing: Listing) -> dict[str, Stamp]:
 
 
 def _hashes(text: str) -> list[int]:
-    return [crc32(word.encode()) for word in set(_WORD.findall(text))]
+    return list(map(crc32, set(text.encode("ascii", "replace").translate(_WORD_BYTES).split())))

@@ -42,6 +42,9 @@ _PROVIDERS = [
     ),
 ]
 _TOKENS = [(kind, prefix, re.compile(rest, re.ASCII)) for kind, all, rest in _PROVIDERS for prefix in all.split()]
+# Every token above is a run of at least twenty such characters, and little else in a project is.
+_TOKEN_BYTES = bytes(ord("x" if re.match(rb"[\w+/=.-]", bytes([code])) else " ") for code in range(256))
+_SHORTEST_TOKEN = b"x" * 20
 _STARTS_A_WORD = re.compile(r"(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})")
 
 _KEY_HEADER = re.compile(r"PRIVATE KEY(?: BLOCK)?-----")
@@ -66,13 +69,21 @@ _AUTHORIZATION = re.compile(r"\w+ ([\w.~+/-]{12,}=*)")
 
 
 def provider_tokens(text: str) -> Iterator[tuple[Span, str]]:
+    runs = " ".join(_long_runs(text))
     for kind, prefix, rest in _TOKENS:
         end = 0
-        for at in places(text, prefix) if prefix in text else ():
+        for at in places(text, prefix) if prefix in runs else ():
             if at >= end and _STARTS_A_WORD.match(text, at) and (match := rest.match(text, at + len(prefix))):
                 start, end = match.span(1) if rest.groups else (at, match.end())
                 if not is_made_up(text[start:end]):
                     yield (start, end), kind
+
+
+def _long_runs(text: str) -> Iterator[str]:
+    kinds, end = text.encode("ascii", "replace").translate(_TOKEN_BYTES) + b" ", 0
+    while (start := kinds.find(_SHORTEST_TOKEN, end)) >= 0:
+        end = kinds.find(b" ", start)
+        yield text[start:end]
 
 
 def private_keys(text: str) -> Iterator[Span]:
