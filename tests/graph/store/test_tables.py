@@ -1,5 +1,4 @@
 import ast
-from importlib import metadata
 
 import pytest
 
@@ -8,11 +7,12 @@ from doclea.graph.store import tables
 index_version = tables.index_version.__wrapped__
 
 
-@pytest.mark.parametrize("library", ["tree-sitter", "tree-sitter-c-sharp", "chardet", "pystemmer"])
-def test_an_upgraded_grammar_or_reader_gets_an_index_of_its_own(library, monkeypatch):
-    before, version = index_version(), metadata.version
-    monkeypatch.setattr(metadata, "version", lambda name: "99" if name == library else version(name))
-    assert index_version() != before
+@pytest.mark.parametrize("library", ["tree_sitter", "tree_sitter_c_sharp", "chardet", "PyStemmer", "numpy"])
+def test_an_upgraded_grammar_or_reader_gets_an_index_of_its_own(library, monkeypatch, tmp_path):
+    before = index_version()
+    (tmp_path / f"{library}-99.dist-info").mkdir()
+    monkeypatch.syspath_prepend(tmp_path)
+    assert (index_version() == before) == (library == "numpy")
 
 
 def test_the_version_covers_every_module_that_a_scan_runs():
