@@ -9,7 +9,7 @@ from doclea.graph.links.framework import TEMPLATE_FILES
 from doclea.graph.links.model import POSSIBLE, Declared, Render
 from doclea.graph.links.nearness import nearness
 
-_TEMPLATE = re.compile(TEMPLATE_FILES)
+_TEMPLATE = re.compile(TEMPLATE_FILES, re.IGNORECASE)
 _TEMPLATE_FOLDER = re.compile(r"(?:^|/)(?:templates?|views)/")
 # More files than this under one name say nothing.
 _MAX_POSSIBLE = 3

@@ -67,6 +67,13 @@ def test_endless_input_ends(path, text):
     assert len(Application({path: text}).routes()) < 1000
 
 
+def test_a_suffix_in_capitals_changes_nothing():
+    routes = "from flask import Flask\napp = Flask('a')\n@app.get('/cart')\ndef cart(): render_template('INDEX.HTML')"
+    app = Application({"app.py": routes, "templates/INDEX.HTML": '<a href="/cart">', "B.VUE": '<a href="/cart">'})
+    assert app.edges("requests") == {"INDEX.HTML:1 -> GET /cart", "B.VUE:1 -> GET /cart"}
+    assert app.edges("renders") == {"cart -> templates/INDEX.HTML"}
+
+
 @given(st.text(st.sampled_from("/{}:*?()<>[].a\\^$+"), max_size=30), st.booleans())
 def test_any_path_can_be_declared_and_looked_up(written, is_regex):
     tree = PathTree()

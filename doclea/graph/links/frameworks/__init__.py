@@ -310,6 +310,7 @@ FRAMEWORKS = {framework.name: framework for framework in (*_WEB, *_CLIENTS, *_TE
 
 def frameworks_for(path: str, text: str, language: str = "") -> list[Framework]:
     """Those with a query for the language, or without a language those with phrases."""
+    path = re.sub(r"\.\w+$", lambda suffix: suffix[0].lower(), path)
     return [
         framework
         for framework in FRAMEWORKS.values()
