@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
+from doclea.errors import DocleaError
 from doclea.memory.record import MemoryType
 
 Numbered = tuple[int, Any]
+
+_SHAPES = 'Give "type": "entity" with a "name", or "type": "relation" with "from", "to" and "relationType".'
 
 
 def with_entities_as_memories(objects: Iterable[Numbered]) -> Iterator[Numbered]:
@@ -19,11 +22,15 @@ def with_entities_as_memories(objects: Iterable[Numbered]) -> Iterator[Numbered]
         match values:
             case {"content": _}:
                 yield number, values
-            case {"type": "entity", "name": str(name), "observations": list(facts)}:
-                kinds[name] = str(values.get("entityType") or "")
-                entities.setdefault(name, (number, []))[1].extend(map(str, facts))
+            case {"type": "entity", "name": str(name)} if name.strip():
+                kinds[name], facts = str(values.get("entityType") or ""), values.get("observations") or []
+                entities.setdefault(name, (number, []))[1].extend(
+                    map(str, facts if isinstance(facts, list) else [facts])
+                )
             case {"type": "relation", "from": str(name), "to": str(other), "relationType": str(relation)}:
                 entities.setdefault(name, (number, []))[1].append(f"{name} {relation.replace('_', ' ')} {other}")
+            case {"observations": _} | {"relationType": _} | {"type": "entity" | "relation"}:
+                raise DocleaError(f"Nothing was imported. Line {number}: {_SHAPES}")
             case _:
                 yield number, values
     for name, (number, facts) in entities.items():

@@ -1,5 +1,8 @@
 import json
 
+import pytest
+
+from doclea import DocleaError
 from doclea.memory.files.store import MemoryStore
 from tests.conftest import Repo
 
@@ -53,7 +56,7 @@ def test_the_reference_memory_servers_file_gives_a_memory_for_each_entity(store)
     graph = [
         {"type": "relation", "from": "Ann", "to": "Billing", "relationType": "works_on"},
         {"type": "entity", "name": "Ann", "entityType": "person", "observations": ["Likes tabs", "Is in Oslo"]},
-        {"type": "entity", "name": "UTC", "entityType": "Decision", "observations": []},
+        {"type": "entity", "name": "UTC", "entityType": "Decision"},
         {"type": "relation", "from": "Billing", "to": "UTC", "relationType": "follows"},
     ]
     text = "\n".join(map(json.dumps, graph))
@@ -64,3 +67,6 @@ def test_the_reference_memory_servers_file_gives_a_memory_for_each_entity(store)
         "Billing": ("note", (), "Billing\n\n- Billing follows UTC"),
     }
     assert counts(store.import_lines(text)) == (0, 0, 3)
+    for damaged in (text.replace('"to": "UTC", ', ""), text.replace('"name": "UTC"', '"name": ""')):
+        with pytest.raises(DocleaError, match=r'Line [34]: Give "type": "entity" with a "name"'):
+            store.import_lines(damaged)
