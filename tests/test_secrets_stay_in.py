@@ -87,10 +87,13 @@ def test_changes_diffs_and_names(repo):
             [call.projects.get(None).changes().text],
             call("doclea_changes"),
             call("doclea_search", id=id),
-            call("doclea_code", symbol="leaked"),
             call("doclea_context", query="what should I know before I start?"),
         ):
             assert MASK in text and WORD not in text
+        project = call.projects.get(None)
+        results = project.changes(), project.status(), project.context("leaked"), *project.search("use")
+        assert WORD not in json.dumps([as_json(each) for each in results])
+        assert f"{MASK}.py" in [each.path for each in project.status().index.skipped]
 
 
 def test_masked_text_that_is_written_back_keeps_the_secrets(repo):

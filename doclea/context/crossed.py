@@ -10,7 +10,7 @@ from doclea.graph.anchors import check_anchors
 from doclea.graph.anchors.fingerprint import fingerprint_in, implemented, is_comparable
 from doclea.graph.changes.diffs import Diff
 from doclea.graph.changes.history import origins
-from doclea.graph.changes.symbols import SymbolChange
+from doclea.graph.changes.symbols import SymbolChange, renames_in
 from doclea.graph.changes.versions import Version
 from doclea.graph.relations.occurrences import role_in
 from doclea.graph.relations.subjects import some
@@ -42,7 +42,7 @@ def crossed_records(snapshot: Snapshot, diff: Diff, changes: Sequence[SymbolChan
         found.setdefault(
             record.id, (entry, f"{'STALE: ' * is_stale}{record_entry(record, '', _EXCERPT).forms[0]}: {why}")
         )
-    for origin in origins(diff)[:_ORIGINS] if real else ():
+    for origin in origins(diff, renames_in(changes))[:_ORIGINS] if real else ():
         commit, lines = origin.commit, some(list(map(str, origin.lines)), 3)
         why = f"wrote what is removed from {one_line(origin.path, 200)}:{lines} (at {diff.before.name})"
         entry = CrossedRecord(origin.path, why, commit.id, commit.title, False)

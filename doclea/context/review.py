@@ -12,6 +12,7 @@ from doclea.files.roles import Role
 from doclea.files.work_trees import work_tree_note
 from doclea.graph.changes.breaks import Break, Breaks
 from doclea.graph.changes.diffs import Diff
+from doclea.graph.changes.omissions import missing_migration
 from doclea.graph.changes.reached import Reached
 from doclea.graph.changes.related import COMPANION_WEIGHTS, TEST_WEIGHTS, Related, Signals, names_a_test
 from doclea.graph.changes.symbols import Status, SymbolChange, symbol_changes
@@ -46,6 +47,8 @@ def review_of(snapshot: Snapshot, diff: Diff, budget: int, count: Count, beyond:
         signals = Signals(diff, changes, reached)
         tests = _probable(signals.ranked(signals.tests(), TEST_WEIGHTS, 2 * _NAMED))
         companions = _probable(signals.ranked(signals.companions(), COMPANION_WEIGHTS, 2 * _NAMED))
+    if migration := missing_migration(diff, changes):
+        companions.insert(0, FileNote(*migration))
     edited = (each.path for each in diff.files if each.new and role_in(graph, each.path) == Role.TEST)
     tests = [*(FileNote(path, "is part of the change") for path in edited if names_a_test(path)), *tests]
     users = [path for path in reached.files if role_in(graph, path) != Role.TEST]
@@ -165,7 +168,7 @@ def _symbol(change: SymbolChange) -> ChangedSymbol:
 def _by_file(changes: Sequence[SymbolChange]) -> Iterator[str]:
     """A line for each file, and the weightiest changes first."""
     files: dict[str, list[ChangedSymbol]] = {}
-    for change in changes:
+    for change in (each for each in changes if not each.follows_rename):
         files.setdefault(change.item.path, []).append(_symbol(change))
     for path, symbols in files.items():
         parts = []
@@ -174,6 +177,8 @@ def _by_file(changes: Sequence[SymbolChange]) -> Iterator[str]:
             parts.append(f"{some(list(filter(None, names)), _NAMES_OF_A_FILE)} {reason}".strip())
         rest = f"; and {len(parts) - _NAMES_OF_A_FILE:,} more" * (len(parts) > _NAMES_OF_A_FILE)
         yield f"- {one_line(path, 300)}: {'; '.join(parts[:_NAMES_OF_A_FILE])}{rest}"
+    if following := sorted({one_line(each.item.path, 300) for each in changes if each.item.path not in files}):
+        yield f"- Only a new name is put in: {some(following, _NAMES_OF_A_FILE, noun='file')}"
 
 
 def _label(symbol: ChangedSymbol, is_alone: bool) -> str:

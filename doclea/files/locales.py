@@ -39,6 +39,11 @@ def is_translation(path: str) -> bool:
     return is_catalog(path) and not any(map(_is_english, _tags(path)))
 
 
+def is_source_catalog(path: str) -> bool:
+    """Whether it may hold the strings that others are translated from, with a language's tag or without."""
+    return bool(_FOLDER.search(path) or path.endswith(_CATALOGS)) and not is_translation(path)
+
+
 def _tags(path: str) -> list[str]:
     """Three letters are far more often a word, such as `src` or `app`."""
     start = folder.start() if (folder := _FOLDER.search(path)) else 0

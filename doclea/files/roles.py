@@ -5,6 +5,8 @@ from enum import IntEnum
 from heapq import nlargest
 from posixpath import basename, splitext
 
+from doclea.text.secrets import mask_credentials
+
 
 class Role(IntEnum):
     SOURCE = 0
@@ -29,6 +31,7 @@ _SECRET = re.compile(
     )$""",
     re.VERBOSE,
 )
+_LONG_WORD = re.compile(r"[\w-]{20}")
 _ENV_TEMPLATE = re.compile(r"(^|/)(\.env[\w.-]*[._-](example|sample|template|dist)|\.?(example|sample|template)\.env)$")
 _LOCK_FILE = re.compile(r"(^|/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]*\.lockb?)$")
 _ASSET_SUFFIX = re.compile(
@@ -77,13 +80,18 @@ def migrations_folder(path: str) -> str:
 
 def reason_to_skip_path(path: str) -> str | None:
     lowered = path.lower()
-    if _SECRET.search(lowered):
+    if _SECRET.search(lowered) or spells_a_secret(path):
         return "may hold secrets"
     if _LOCK_FILE.search(lowered):
         return "lock file"
     if lowered.endswith((".min.js", ".min.css", ".min.mjs")):
         return "minified"
     return "binary or data" if _ASSET_SUFFIX.search(lowered) else None
+
+
+def spells_a_secret(path: str) -> bool:
+    """Whether the name itself holds a token, which no index may then hold."""
+    return _LONG_WORD.search(path) is not None and mask_credentials(path) != path
 
 
 def is_skipped_text(path: str, reason: str) -> bool:

@@ -74,4 +74,4 @@ def answer(
 
 
 def indexed(snapshot: Snapshot) -> Indexed:
-    return Indexed(snapshot.root, snapshot.graph, snapshot.texts, snapshot.workspace)
+    return Indexed(snapshot.root, snapshot.graph, snapshot.texts, snapshot.workspace, bool(snapshot.pending_files))

@@ -8,6 +8,7 @@ from doclea.indexing.snapshot import Snapshot
 from doclea.memory.record import COMMITS, MEMORIES
 from doclea.results import CacheStats, FileNote, IndexProgress, IndexStatus, Status
 from doclea.text.markdown import one_line
+from doclea.text.secrets import mask_credentials
 
 _SKIPPED_LISTED, _DOWN_RANKED_LISTED = 50, 20
 
@@ -48,4 +49,4 @@ def _rarest_first(reasons: dict[str, str]) -> dict[str, str]:
 
 
 def _first(reasons: dict[str, str], count: int) -> list[FileNote]:
-    return [FileNote(path, one_line(why, 300)) for path, why in islice(reasons.items(), count)]
+    return [FileNote(mask_credentials(path), one_line(why, 300)) for path, why in islice(reasons.items(), count)]

@@ -13,9 +13,10 @@ from doclea.text.terms import terms
 from doclea.text.traces import Frame
 
 Relation = Literal["callers", "callees", "implementations", "impact", "tests", "path"]
-Intent = Literal["search", Relation, "why", "overview", "build", "changes", "briefing", "flow"]
+Intent = Literal["search", Relation, "why", "overview", "build", "changes", "briefing", "flow", "recent"]
 """What one clause of a question asks for. `search` is any ordinary question, and `build` is how to build, run and test
-the project. So `{"overview"}` wants nothing else, while `{"overview", "search"}` also asks something narrower."""
+the project, and `recent` is the latest commits to some part of it.
+So `{"overview"}` wants nothing else, while `{"overview", "search"}` also asks something narrower."""
 
 Names = Mapping[tuple[str, ...], float]
 """Possible symbols, as the parts of a qualified name, and how surely each is meant as one, from 0 to 1."""

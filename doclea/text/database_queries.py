@@ -10,9 +10,12 @@ _LIBRARIES = (
     r"\b(?:prisma|db)\.\w+\.(?:find|create|update|upsert|delete|count)",
     r"\b[A-Z]\w+(?:\.|::)(?:where|find_by|findOne|findAll|findById|findOrFail|create!|update_all)",
     r"\.(?:save|update|destroy)!|\bDB::\w+\(|\.SaveChanges|\bsqlx::query",
+    r"->(?:save|delete|forceDelete|newQuery)\(\)|::query\(\)|\(\)->(?:create|attach|detach|sync|\w+OrCreate)\(",
     r"\b(?:jdbcTemplate|entityManager)\.\w+\(|@Query\(",
 )
 _CALL = re.compile("|".join(_LIBRARIES))
+# A variable's declaration, with its type first or last.
+_REPOSITORY = re.compile(r"(?:Repository|Dao)(?:<[\w, ]*+>)? ++(\w++) *+[;,)=]|\b(\w++): *+\w*(?:Repository|Dao)\b")
 
 
 def queries_in(lines: Sequence[str]) -> list[int]:
@@ -20,3 +23,10 @@ def queries_in(lines: Sequence[str]) -> list[int]:
     text = "\n".join(lines)
     found = [*_SQL.finditer(text)] or _CALL.finditer(text)
     return list(dict.fromkeys(text.count("\n", 0, each.start()) for each in found))
+
+
+def repository_calls(file: str, lines: Sequence[str]) -> list[int]:
+    """The indexes of the lines that call a repository of this file, whose methods Spring Data or TypeORM supplies."""
+    names = {first or last for first, last in _REPOSITORY.findall(file)} if "Repo" in file or "Dao" in file else ()
+    call = re.compile(rf"\b(?:{'|'.join(sorted(names))})\.\w+\(")
+    return [at for at, line in enumerate(lines) if call.search(line)] if names else []

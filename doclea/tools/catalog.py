@@ -9,7 +9,7 @@ from pydantic import Field
 from doclea import requests
 from doclea.arguments import Arguments
 from doclea.errors import DocleaError
-from doclea.files.work_trees import work_trees
+from doclea.files.work_trees import work_tree_note, work_trees
 from doclea.results import as_json
 from doclea.tools.capping import Room, dump, trimmed, within_cap
 from doclea.tools.evidence import evidence_block
@@ -105,7 +105,7 @@ def _page(memory: dict[str, Any], offset: int, room: Room) -> str:
 
 
 def _window(project: "Project", request: requests.WindowRequest) -> list[str]:
-    """Over the cap, the longest sections are given lower limits."""
+    """Over the cap, the longest sections are given lower limits. The work tree is named apart from the prompt."""
     from doclea.context.window import DEFAULT_LIMITS
 
     room, window = Room(project.settings), project.window(request)
@@ -113,11 +113,13 @@ def _window(project: "Project", request: requests.WindowRequest) -> list[str]:
     def cut(length: int) -> str:
         return "\n\n".join(f"{each.label}: {each.text[:length]}" for each in window.sections)
 
-    while not room.holds(window.text) and (longest := max(len(each.text) for each in window.sections)):
+    note = work_tree_note(project.root)
+
+    while not room.holds(window.text + note) and (longest := max(len(each.text) for each in window.sections)):
         most = min(room.most(longest, cut), longest * 9 // 10)
         limits = {name: min(each.limit, most) for name, each in zip(DEFAULT_LIMITS, window.sections, strict=True)}
         window = project.window(request.model_copy(update={"limits": limits}))
-    return [window.text]
+    return [window.text, *filter(None, [note])]
 
 
 def _tree(project: "Project") -> dict[str, str]:

@@ -95,3 +95,9 @@ def test_the_gate_fails_after_printing_the_review(reviewed):
     lists = [each for each in json.loads(done.stdout).values() if isinstance(each, list)]
     assert len(lists) == 5
     assert all(entry["path"] and entry["reason"] for each in lists for entry in each)
+
+
+def test_what_changed_recently_in_some_code_is_its_latest_commits_and_no_review(reviewed):
+    text = reviewed[1].context("what changed recently in shop/sums.py?").text
+    assert text.startswith("# Context for") and "Refuse huge sums" in text
+    assert reviewed[1].context("what did I change recently in the shop?").text.startswith("# Uncommitted")

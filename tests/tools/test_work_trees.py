@@ -44,6 +44,8 @@ def test_a_path_selects_its_work_tree(trees, name):
         assert f"Work tree: `{paths[name]}` ({name})" in text and "> Work tree" not in text
     assert f"Work tree: `{paths[name]}`" in call.projects.get(str(paths[name])).changes().text
     assert call.json("doclea_search", project=str(paths[name]))["workTree"] == str(paths[name])
+    window, note = call("doclea_window", query="retries", project=str(paths[name]))
+    assert window.startswith("INSTRUCTIONS:") and note.startswith(f"Work tree: `{paths[name]}`")
 
 
 def test_commands_follow_the_path_and_python_refuses_it(trees):

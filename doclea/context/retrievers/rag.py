@@ -22,7 +22,7 @@ from doclea.graph.store.code_graph import Node
 from doclea.indexing.snapshot import Snapshot
 from doclea.memory.files.fields import seconds_of
 from doclea.memory.index.filters import record_test
-from doclea.memory.record import MEMORIES, RELEVANCE_FLOOR, Hit, MemoryWeights, Record, RecordFilter
+from doclea.memory.record import COMMITS, MEMORIES, RELEVANCE_FLOOR, Hit, MemoryWeights, Record, RecordFilter
 from doclea.query import Query
 from doclea.requests import Filters
 from doclea.text.terms import words_in
@@ -39,6 +39,7 @@ _COMPARED = 8
 _FURTHER_DOCUMENT = 0.8
 _ALIKE = 0.6
 _CROWD = 4
+_RECENT_HITS, _RECENT_COMMITS = 5, 6
 
 
 @dataclass(frozen=True)
@@ -131,6 +132,10 @@ def with_ties(
         commits = shaping_commits(snapshot.root, node.path, node.symbol.start_line, node.symbol.end_line)
         ties += [(commit, relevance * 0.8 ** (n + 1), f"it shaped {node.label}") for n, commit in enumerate(commits)]
 
+    if "recent" in query.intents and (latest := _latest_commits(records.values(), code)):
+        found = [each for each in found if each.hit.record.collection != COMMITS]
+        ties += [(commit, 0.95**n, "it is among the latest commits to that code") for n, commit in enumerate(latest)]
+
     by_id = {each.hit.record.id: each for each in found}
     for record, relevance, why in ties:
         hit = by_id[record.id].hit if record.id in by_id else Hit(record, 0.0)
@@ -138,6 +143,12 @@ def with_ties(
         if tied.hit.relevance > hit.relevance and passes(record) and filters.stale in (None, tied.is_stale):
             by_id[record.id] = tied
     return with_newer_first(snapshot, list(by_id.values()), filters)
+
+
+def _latest_commits(records: Iterable[Record], code: Sequence[tuple[Node, float]]) -> list[Record]:
+    paths = {node.path for node, relevance in code[:_RECENT_HITS] if relevance >= _STRONG_CODE * code[0][1]}
+    commits = (each for each in records if each.collection == COMMITS and not paths.isdisjoint(each.related_files))
+    return sorted(commits, key=lambda each: each.created, reverse=True)[:_RECENT_COMMITS]
 
 
 def with_newer_first(snapshot: Snapshot, found: Sequence[Found], filters: Filters) -> list[Found]:

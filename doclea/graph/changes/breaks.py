@@ -15,6 +15,7 @@ from doclea.files.locales import is_catalog, is_translation
 from doclea.files.roles import Role, role_of
 from doclea.graph.changes.calls import LENIENT_LANGUAGES, Signature, call_at
 from doclea.graph.changes.diffs import Diff
+from doclea.graph.changes.omissions import undefined_keys
 from doclea.graph.changes.symbols import Item, SymbolChange, may_change_routes
 from doclea.graph.changes.versions import Target
 from doclea.graph.extract.listings import stem_of
@@ -71,6 +72,8 @@ class Breaks:
                 yield from self._of_signature(change.old, change.new)
         yield from self._of_imports()
         yield from self._of_routes()
+        for path, match, reason in undefined_keys(self._diff):
+            yield Break(path, match, "possible", reason)
         if len(self._resolved) > _MAX_RESOLVED_FILES:
             self.notes.append(f"Beyond {_MAX_RESOLVED_FILES} files, uses were judged by their names alone.")
 
@@ -133,7 +136,7 @@ class Breaks:
     def _of_file(self, change: SymbolChange, old: Item) -> Iterator[Break]:
         what = f"{one_line(old.path, 200)}, which {_fate(change)}"
         for path in {*self._find(stem_of(old.path)), *self._find("-".join(split_identifier(stem_of(old.path))))}:
-            if path in self._after.indexed.graph.links or path in self._diff.by_path or not self._after.is_work_tree:
+            if path in self._after.indexed.graph.links or path in self._diff.by_path or not self._after.is_indexed:
                 yield from self._lost(path, lambda each: each.path == old.path and each.key == FILE_KEY, f"uses {what}")
         name = basename(old.path)
         is_unique = not any(path != old.path for path in self._after.indexed.graph.paths_ending(name))
@@ -287,7 +290,7 @@ class Breaks:
         )
 
     def _symbols(self, path: str, name: str) -> list[Symbol]:
-        if self._after.is_work_tree:
+        if self._after.is_indexed:
             return [node.symbol for node in symbols_named(self._after.indexed.graph, name) if node.path == path]
         return [symbol for symbol in self._after.symbols(path) if symbol.name == name]
 

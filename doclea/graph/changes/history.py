@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
@@ -20,6 +20,7 @@ _COMMITS = 3000
 _MAX_FILES = 40
 _LOG_SECONDS, _BLAME_SECONDS = 10.0, 2.0
 _BLAMED_FILES, _BLAMED_RUNS = 4, 20
+_NAME = re.compile(r"[\w$]+")
 _BLAMED = re.compile(r"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.M)
 
 
@@ -46,12 +47,12 @@ def commits_before(root: Path, commit: str, present: Collection[str]) -> list[li
     return [list(dict.fromkeys(filter(None, map(now.get, paths)))) for paths in logged]
 
 
-def origins(diff: Diff) -> list[Origin]:
+def origins(diff: Diff, renames: Mapping[str, str]) -> list[Origin]:
     """Those of the most lines first."""
     root, start = diff.before.indexed.root, diff.span.start
     added = {line.strip() for file in diff.files for line in file.added_text}
     code = [file for file in diff.files if role_of(file.path) != Role.TEST and not is_prose(file.path)]
-    lost = [(file.old_path, lines) for file in code if (lines := tuple(_lost_lines(file, added)))]
+    lost = [(file.old_path, lines) for file in code if (lines := tuple(_lost_lines(file, added, renames)))]
     if start is None or not lost:
         return []
     with ThreadPoolExecutor(_BLAMED_FILES) as pool:
@@ -59,10 +60,11 @@ def origins(diff: Diff) -> list[Origin]:
     return sorted((each for some in found for each in some), key=lambda each: -len(each.lines))
 
 
-def _lost_lines(file: FileChange, added: set[str]) -> Iterator[int]:
-    """Those that say something, and were not merely moved or indented."""
+def _lost_lines(file: FileChange, added: set[str], renames: Mapping[str, str]) -> Iterator[int]:
+    """Those that say something, and were not merely moved, indented or given a new name."""
     for line, text in zip(file.removed, file.removed_text, strict=True):
-        if text.strip() not in added and any(map(str.isalpha, text)):
+        renamed = _NAME.sub(lambda name: renames.get(name[0], name[0]), text) if renames else text
+        if added.isdisjoint((text.strip(), renamed.strip())) and any(map(str.isalpha, text)):
             yield line
 
 

@@ -71,7 +71,8 @@ class Reached:
 
 def _nodes(graph: CodeGraph, change: SymbolChange) -> list[int]:
     """A new field changes its type. A file counts for itself only if it is rendered: importing it uses no code."""
-    if change.new is None or change.status == "reformatted" or (change.status == "moved" and change.is_implied):
+    is_same = change.status == "reformatted" or change.follows_rename
+    if change.new is None or is_same or (change.status == "moved" and change.is_implied):
         return []
     new = change.new
     keys = [new.name] if new.kind == "route" else list(new.keys)

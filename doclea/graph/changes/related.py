@@ -69,7 +69,9 @@ class Signals:
     def __init__(self, diff: Diff, changes: Sequence[SymbolChange], reached: Reached) -> None:
         self._diff, self._changes, self._reached = diff, changes, reached
         self._graph, self._texts = diff.after.indexed.graph, diff.after.indexed.texts
-        self._files = ([each for each in diff.files if not self._is_test(each.path)] or diff.files)[:_MAX_SOURCES]
+        following = {each.item.path for each in changes} - {e.item.path for e in changes if not e.follows_rename}
+        files = [each for each in diff.files if each.path not in following]
+        self._files = ([each for each in files if not self._is_test(each.path)] or files)[:_MAX_SOURCES]
         self._present = self._texts.listing.files.keys()
         self.values: dict[str, dict[str, float]] = {}
         self._reasons: dict[tuple[str, str], Callable[[], str]] = {}
@@ -220,7 +222,8 @@ class Signals:
                 around.update(
                     self._words_of(file, [file.new.lines[line - 1] for line in sorted(near & file.kept.keys())])
                 )
-        names = [each.item.last_name for each in self._changes if each.item.symbols and each.status != "reformatted"]
+        real = (each for each in self._changes if each.status != "reformatted" and not each.follows_rename)
+        names = [each.item.last_name for each in real if each.item.symbols]
         kinds = {
             "old_words": (list(removed - added), "holds {}, which the change removes"),
             "new_words": (list(added - removed), "holds {}, which the change adds"),
@@ -229,23 +232,27 @@ class Signals:
             "siblings": (list(self._siblings()), "holds {}, beside which a field or key was added"),
         }
         holding = self._texts.holding({word for words, _ in kinds.values() for word in words[:_MAX_WORDS]})
+        own = {*names, *(each.old.last_name for each in self._changes if each.old and each.vanished)}
         limit = max(_COMMON_FILES, _COMMON_SHARE * len(self._present))
         for name, (words, told) in kinds.items():
             held: dict[str, dict[str, float]] = {}
             for word in words[:_MAX_WORDS]:
                 paths = [path for path in holding.get(word, ()) if path not in self._diff.touched]
                 # A plain word is shared by chance more often than an identifier is.
-                worth = (1 if len(split_identifier(word)) > 1 or name == "names" else 0.3) / max(1, len(paths)) ** 0.5
+                worth = (1 if _is_identifier(word) or name == "names" else 0.3) / max(1, len(paths)) ** 0.5
                 for path in paths if len(paths) <= limit else ():
                     held.setdefault(path, {})[word] = worth
             top = max((sum(each.values()) for each in held.values()), default=0)
             for path, each in held.items():
-                self._add(path, name, (sum(each.values()) / (top + 0.5)) ** 0.75, partial(_with_words, told, each))
+                # Such a word still counts, but is no reason to give.
+                telling = {word: worth for word, worth in each.items() if word in own or _is_identifier(word)}
+                reason = partial(_with_words, told, telling) if telling else None
+                self._add(path, name, (sum(each.values()) / (top + 0.5)) ** 0.75, reason)
 
     def _words_of(self, file: FileChange, lines: Sequence[str]) -> list[str]:
         """Outside code, only identifiers."""
         words = _WORD.findall("\n".join(lines).replace(MASK, ""))
-        return words if self._is_code(file.path) else [word for word in words if len(split_identifier(word)) > 1]
+        return words if self._is_code(file.path) else list(filter(_is_identifier, words))
 
     def _is_code(self, path: str) -> bool:
         return not is_prose(path) and role_in(self._graph, path) != Role.DATA
@@ -287,6 +294,10 @@ class Signals:
 def names_a_test(path: str) -> bool:
     """Helpers and fixtures lie among the tests too."""
     return _NAMES_A_TEST.search(basename(path)) is not None
+
+
+def _is_identifier(word: str) -> bool:
+    return len(split_identifier(word)) > 1
 
 
 def _with_words(sentence: str, worths: Mapping[str, float]) -> str:

@@ -1,7 +1,7 @@
 """What changed, by symbol, key and route. Moves, renames and reformatting are told from real changes."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -78,6 +78,8 @@ class SymbolChange:
     new: Item | None
     is_implied: bool = False
     """It only goes along with the type or file around it."""
+    follows_rename: bool = False
+    """It only spells the new name of something else."""
 
     @property
     def item(self) -> Item:
@@ -110,7 +112,22 @@ def symbol_changes(diff: Diff) -> list[SymbolChange]:
         gone += (item for name, item in old.items() if name and name not in new)
         come += (item for name, item in new.items() if name and name not in old)
         changes += [*_file_change(file, old, new, bool(within) or old.keys() != new.keys()), *within]
-    return _with_implied([*changes, *_paired(diff, gone, come), *_route_changes(diff)])
+    changes = _with_implied([*changes, *_paired(diff, gone, come), *_route_changes(diff)])
+    renames = renames_in(changes)
+    return [replace(each, follows_rename=True) if _follows(each, renames) else each for each in changes]
+
+
+def renames_in(changes: Sequence[SymbolChange]) -> dict[str, str]:
+    """The new name for each old one."""
+    return {each.old.last_name: each.item.last_name for each in changes if each.old and each.status == "renamed"}
+
+
+def _follows(change: SymbolChange, renames: Mapping[str, str]) -> bool:
+    if not (renames and change.old and change.status == "changed"):
+        return False
+    return [renames.get(token, token) for token in change.old.tokens] == [
+        renames.get(token, token) for token in change.item.tokens
+    ]
 
 
 def _items(version: Version, source: Source | None) -> dict[str, Item]:

@@ -37,6 +37,8 @@ class Indexed:
     graph: CodeGraph
     texts: TextFiles
     workspace: StoredWorkspace
+    is_behind: bool = False
+    """A scan is under way, so a file of the change may be unread or unlinked."""
 
 
 class Target(NamedTuple):
@@ -93,6 +95,11 @@ class Version:
     def is_work_tree(self) -> bool:
         return not self._differing
 
+    @property
+    def is_indexed(self) -> bool:
+        """Whether the index can be trusted to say where each line leads."""
+        return self.is_work_tree and not self.indexed.is_behind
+
     def load(self, paths: Iterable[str]) -> None:
         """Many files in one call of git."""
         ids = [id for path in paths if isinstance(id := self._differing.get(path), str) and id not in self._blobs]
@@ -112,14 +119,14 @@ class Version:
     def symbols(self, path: str) -> list[Symbol]:
         """Without routes, which no file has on its own."""
         graph = self.indexed.graph
-        if path in self._differing:
+        if path in self._unindexed:
             return parsed.symbols if (parsed := self._parsed(path)[0]) else []
         return [
             node.symbol for node in map(graph.node, graph.nodes_in(path)) if node.is_symbol and node.kind != "route"
         ]
 
     def language(self, path: str) -> str | None:
-        if path not in self._differing:
+        if path not in self._unindexed:
             return self.indexed.graph.language(path)
         return parsed.language if (parsed := self._parsed(path)[0]) else None
 
@@ -138,7 +145,7 @@ class Version:
 
     def targets(self, path: str) -> list[Target]:
         """The facts among the edges that leave a file."""
-        if not self.is_work_tree:
+        if not self.is_indexed:
             linked = self.link(path)
             routed = (edge for route in linked.declared.routes for edge in route.edges)
             edges = (edge for edge in (*linked.resolution.edges, *routed) if edge.confidence >= FACT_CONFIDENCE)
@@ -151,7 +158,7 @@ class Version:
         ]
 
     def is_open_call(self, path: str, line: int, name: str) -> bool:
-        if not self.is_work_tree:
+        if not self.is_indexed:
             return any((call.line, call.name) == (line, name) for call in self.link(path).resolution.open_calls)
         nodes = self.indexed.graph.nodes_in(path)
         return any(at == line and source in nodes for source, at in self.indexed.graph.open_calls(name))
@@ -168,7 +175,7 @@ class Version:
     @cached_property
     def joiner(self) -> Joiner:
         """Its routes and templates."""
-        paths = {*self.indexed.graph.file_numbers, *self._differing}
+        paths = {*self.indexed.graph.file_numbers, *self._unindexed}
         return Joiner(self._declared, sorted(path for path in paths if self._exists(path) and is_template(path)))
 
     def routes(self) -> list[tuple[str, Symbol]]:
@@ -176,18 +183,18 @@ class Version:
 
     def used(self) -> dict[str, Used]:
         """What each file requests and renders. Of other files than the change's, only if they are still the same."""
-        used = {path: each for path, each in self.indexed.workspace.used().items() if path not in self._differing}
+        used = {path: each for path, each in self.indexed.workspace.used().items() if path not in self._unindexed}
         return used | {
-            path: self.link(path).used for path in self.edited if path in self._differing and self.sites(path)
+            path: self.link(path).used for path in self.edited if path in self._unindexed and self.sites(path)
         }
 
     def facts(self, path: str) -> bytes | None:
-        if path not in self._differing:
+        if path not in self._unindexed:
             return self.indexed.workspace.facts(path)
         return parsed.facts if (parsed := self._parsed(path)[0]) else None
 
     def sites(self, path: str) -> bytes | None:
-        return self._parsed(path)[1] if path in self._differing else self.indexed.workspace.sites(path)
+        return self._parsed(path)[1] if path in self._unindexed else self.indexed.workspace.sites(path)
 
     def files_defining(self, name: str) -> Sequence[str]:
         stored = self.indexed.workspace.files_defining(name)
@@ -197,8 +204,8 @@ class Version:
     @cached_property
     def _declared(self) -> dict[str, Declared]:
         stored = self.indexed.workspace.declared()
-        linked = [path for path in sorted(self._differing.keys() & {*stored, *self.edited}) if self.sites(path)]
-        declared = {path: each for path, each in stored.items() if path not in self._differing}
+        linked = [path for path in sorted(self._unindexed & {*stored, *self.edited}) if self.sites(path)]
+        declared = {path: each for path, each in stored.items() if path not in self._unindexed}
         return declared | {path: self.link(path).declared for path in linked}
 
     @cached_property
@@ -206,8 +213,12 @@ class Version:
         return FileLinker(self)
 
     @cached_property
+    def _unindexed(self) -> set[str]:
+        return {*self._differing, *(self.edited if self.indexed.is_behind else ())}
+
+    @cached_property
     def _reparsed(self) -> set[str]:
-        return self._differing.keys() & self.edited
+        return self._unindexed.intersection(self.edited)
 
     @cached_property
     def _defined(self) -> dict[str, list[str]]:

@@ -39,7 +39,8 @@ _IMPLIED = [
     ("manage.py", "django", {"Run": "python manage.py runserver"}),
 ]
 _GUIDE = re.compile(r"readme|contribut|develop|hacking|agents\.|claude\.", re.I)
-_GUIDE_HEADING = re.compile(r"\b(set(ting)? ?up|build(ing)?|test(s|ing)|develop(ment|ing))\b", re.I)
+# "Building from source", but not "We are building a community".
+_GUIDE_HEADING = re.compile(r"\b(set(ting)? ?up|build|test(s|ing)|develop(ment|ing))\b|(^\W*|and )building\b", re.I)
 
 
 def commands(

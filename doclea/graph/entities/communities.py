@@ -4,9 +4,11 @@ Modules are parted by the code alone, so storing a memory moves none. Leiden sta
 one that holds much of the project, and sees weights in coarse steps, which most edits do not cross.
 """
 
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping
 from math import log2
+from posixpath import commonpath
 from typing import Any
 
 from doclea.graph.entities.modules import folder_of
@@ -68,7 +70,24 @@ def _module_parts(network: Any, modules: list[str]) -> dict[str, int]:
     folders = {path: folder_of(path) for path in modules}
     links = _with_folders(_links(network, modules, folders), modules, sizes)
     parts = _leiden(links, folders, _FLAT_RESOLUTION if flat else _RESOLUTION)
-    return {path: parts[path if folder in flat else folder] for path, folder in folders.items()}
+    return _without_loners({path: parts[path if folder in flat else folder] for path, folder in folders.items()}, links)
+
+
+def _without_loners(parts: dict[str, int], links: Links) -> dict[str, int]:
+    """One file is no community. It joins the one that it is most linked with, or else the one nearest by path."""
+    sizes = Counter(parts.values())
+    kept = {path: part for path, part in parts.items() if sizes[part] > 1}
+    pulls: dict[str, dict[int, float]] = {path: defaultdict(float) for path in parts.keys() - kept.keys()}
+    for (a, b), weight in links.items():
+        for path, other in ((a, b), (b, a)):
+            if path in pulls and other in kept:
+                pulls[path][kept[other]] += weight
+    ordered = sorted(kept)
+    for path, pull in pulls.items() if kept else ():
+        at = bisect_left(ordered, path)
+        nearest = max(ordered[max(0, at - 1) : at + 1], key=lambda other: len(commonpath([path, other])))
+        parts[path] = max(sorted(pull), key=pull.__getitem__, default=kept[nearest])
+    return parts
 
 
 def _with_folders(uses: Links, modules: list[str], sizes: Mapping[str, int]) -> Links:

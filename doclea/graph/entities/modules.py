@@ -11,6 +11,7 @@ from doclea.arrays import distinct
 from doclea.files.roles import Role
 from doclea.graph.model import CALLABLE_KINDS, TYPE_KINDS
 from doclea.graph.store.code_graph import CodeGraph, Node
+from doclea.graph.store.rows import EDGE_KINDS
 from doclea.graph.store.units import KINDS, LINES
 
 # In a module's weight, this many lines count as much as a symbol that nothing uses.
@@ -18,7 +19,8 @@ _LINES_PER_SYMBOL = 10
 # Past this a module is a table or generated, and its size says no more.
 _MAX_WEIGHT = 500
 _SYMBOLS_WEIGHED = 40
-_HIDDEN = re.compile(r"(^|/)\.")
+# Hidden files, and the scripts that Maven and Gradle put into every project.
+_HIDDEN = re.compile(r"(^|/)(\.|(mvnw|gradlew)$)")
 _TYPING_ONLY = ("_typeshed", "typing_extensions")
 _NAMED_KINDS = [KINDS.index(kind) for kind in CALLABLE_KINDS | TYPE_KINDS]
 
@@ -59,6 +61,17 @@ class Modules:
             if user != used and user in uses and used in uses:
                 uses[user][used] = count
         return uses
+
+    @cached_property
+    def only_requested(self) -> set[tuple[str, str]]:
+        """The pairs in `uses` that HTTP alone ties."""
+        graph, edges = self.graph, self.graph.edges
+        is_request = edges.kind == EDGE_KINDS.index("requests")
+        if not is_request.any():
+            return set()
+        pairs = graph.file_of[edges.source] << 32 | graph.file_of[edges.target]
+        alone = np.setdiff1d(pairs[is_request], pairs[~is_request & edges.is_fact]).tolist()
+        return {(graph.files[pair >> 32].path, graph.files[pair & (2**32 - 1)].path) for pair in alone}
 
     @cached_property
     def importers(self) -> dict[str, list[str]]:

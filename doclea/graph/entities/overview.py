@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from posixpath import commonpath
 
 import numpy as np
 
-from doclea.files.roles import Role
+from doclea.files.roles import Role, migrations_folder
 from doclea.graph.entities.commands import commands, guides
 from doclea.graph.entities.mentions import is_decision, is_reasoning
 from doclea.graph.entities.model import CommunityView, Insight
@@ -15,7 +16,7 @@ from doclea.graph.entities.parts import Part, parts_of, subfolders
 from doclea.graph.entities.project import description, entry_points
 from doclea.graph.entities.scope import RECORDS_CITED, Scope
 from doclea.graph.entities.wording import docstring_of, listed, short_path
-from doclea.graph.relations.subjects import some
+from doclea.graph.relations.subjects import named, some
 from doclea.graph.store.units import KINDS
 from doclea.text.markdown import code_span, counted, one_line
 
@@ -58,8 +59,11 @@ def _project_report(scope: Scope, main: Sequence[Part], smaller: Sequence[Part])
     if entries := entry_points(scope.modules, scope.lines, scope.allows):
         lines.append(f"Entry points: {', '.join(entries)}.")
     if routes := _routes(scope, paths):
-        files = listed([path for path, _ in routes.most_common()], _NEIGHBOURS)
-        lines.append(f"{counted(routes.total(), 'route')}, declared in {files}.")
+        files = [path for path, _ in routes.most_common()]
+        is_by_file = len(files) > _NEIGHBOURS and max(routes.values()) <= 2 and (outer := commonpath(files))
+        where = f"by the files in {short_path(f'{outer}/')}" if is_by_file else f"in {listed(files, _NEIGHBOURS)}"
+        lines.append(f"{counted(routes.total(), 'route')}, declared {where}.")
+    lines += _tables_line(scope)
     lines += _packages_line(scope, (part.paths for part in main), 2 * _PACKAGES) + scope.records_line(decisions)
     if folders := [part.folder for part in smaller if part.folder]:
         lines.append(f"Smaller parts: {listed(folders, _SMALLER_PARTS)}.")
@@ -72,10 +76,11 @@ def _project_report(scope: Scope, main: Sequence[Part], smaller: Sequence[Part])
 def _part_report(scope: Scope, part: Part, names: Mapping[str, str], relevance: float) -> Insight:
     """`names` gives for each module the folder or file by which another part's report refers to it."""
     modules, inside = scope.modules, set(part.paths)
-    used: Counter[str] = Counter()
+    used, requested = Counter[str](), Counter[str]()
     for path in part.paths:
         for other, count in modules.uses[path].items():
-            used[names.get(other) or short_path(other)] += count * (other not in inside)
+            way = requested if (path, other) in modules.only_requested else used
+            way[names.get(other) or short_path(other)] += count * (other not in inside)
     reasons = [record for path in part.paths for record, _ in scope.mentioning(path) if is_reasoning(record)]
     by_importance = sorted(reasons, key=lambda record: (not is_decision(record), -record.importance))
     cited = list({record.id: record for record in by_importance}.values())[:RECORDS_CITED]
@@ -84,8 +89,9 @@ def _part_report(scope: Scope, part: Part, names: Mapping[str, str], relevance: 
     lines += scope.records_line(cited)
     if symbols := dict.fromkeys(node.label for node in modules.most_used(part.paths, _SYMBOLS)):
         lines.append(f"Others use its {', '.join(map(code_span, symbols))}.")
-    if neighbours := [name for name, count in used.most_common(_NEIGHBOURS) if count]:
-        lines.append(f"Uses {listed(neighbours, _NEIGHBOURS)}.")
+    for verb, counts in (("Uses", used), ("Requests the routes of", requested)):
+        if neighbours := [name for name, count in counts.most_common(_NEIGHBOURS) if count]:
+            lines.append(f"{verb} {listed(neighbours, _NEIGHBOURS)}.")
     lines += _packages_line(scope, [part.paths], _PACKAGES)
     return Insight(
         "folder" if part.folder else "community",
@@ -96,7 +102,7 @@ def _part_report(scope: Scope, part: Part, names: Mapping[str, str], relevance: 
         scope.entities.community_ids(part.paths),
         [record.id for record in cited],
         len({record.id for record in reasons}),
-        used.total(),
+        used.total() + requested.total(),
     )
 
 
@@ -116,6 +122,20 @@ def _routes(scope: Scope, paths: Iterable[str]) -> Counter[str]:
     graph, wanted = scope.graph, set(paths)
     files = (graph.files[number].path for number in graph.file_of[np.flatnonzero(graph.kinds == KINDS.index("route"))])
     return Counter(path for path in files if path in wanted)
+
+
+def _tables_line(scope: Scope) -> list[str]:
+    """Of a schema as it stands. Migrations also hold tables that are gone."""
+    graph = scope.graph
+    schemas = (
+        file.path for file in graph.files if file.path.endswith((".sql", ".prisma")) and file.role == Role.SOURCE
+    )
+    for path in (path for path in schemas if scope.allows(path) and not migrations_folder(path)):
+        tables = [index for index in graph.nodes_in(path) if graph.kinds[index] == KINDS.index("struct")]
+        if len(tables) > 1:
+            names = [named(graph.node(index)) for index in sorted(tables, key=lambda index: -graph.centrality[index])]
+            return [f"{counted(len(tables), 'table')} in {one_line(path, 200)}: {some(names, _CONTENTS)}."]
+    return []
 
 
 def _packages_line(scope: Scope, groups: Iterable[list[str]], limit: int) -> list[str]:

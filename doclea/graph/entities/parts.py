@@ -11,6 +11,7 @@ from doclea.graph.entities.wording import listed, short_path
 # A folder with more than this share of the code is described by what it holds, unless it has only a few modules.
 _LARGE_SHARE, _FEW_MODULES = 0.25, 4
 _FILES_NAMED = 6
+_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml", "composer.json", "mix.exs")
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,21 @@ def _divided(scope: Scope, folder: str, paths: Collection[str], large: float) ->
         is_large = sum(map(weights.__getitem__, held)) > large and len(held) > _FEW_MODULES
         if inner == folder:
             yield from _own_files(scope, folder, held, is_large, is_whole=len(below) == 1)
-        elif is_large or len(subfolders(inner, held).keys() - {inner}) == 1 == len(subfolders(inner, held)):
+        elif (
+            is_large
+            or _holds_packages(scope, inner, held)
+            or len(subfolders(inner, held).keys() - {inner}) == 1 == len(subfolders(inner, held))
+        ):
             yield from _divided(scope, inner, held, large)
         else:
             yield Part(short_path(inner), held, inner) if len(held) > 1 else Part(short_path(held[0]), held)
+
+
+def _holds_packages(scope: Scope, folder: str, paths: Collection[str]) -> bool:
+    """As `packages/` does in a monorepo: each folder in it has a manifest, and is a part of its own."""
+    files = scope.graph.file_numbers
+    below = subfolders(folder, paths)
+    return folder not in below and all(any(inner + name in files for name in _MANIFESTS) for inner in below)
 
 
 def _own_files(scope: Scope, folder: str, paths: list[str], is_large: bool, is_whole: bool) -> Iterable[Part]:

@@ -31,7 +31,7 @@ def description(records: Mapping[str, Record], names: Collection[str] = ()) -> s
     """The sentence in which the README says what the project is, rather than its news or its badges; or ""."""
     slogans: list[str] = []
     for section in _readme(records):
-        for sentence in opening_sentences(section.content[:4000], 12):
+        for sentence in opening_sentences(section.content[:4000].replace("**", ""), 12):
             words = [*WORD.findall(sentence.lower()), "", ""]
             is_its_deed = words[0] in names and len(words[1]) > 1 and words[1].endswith("s")
             if is_its_deed or (_DEFINES.search(" ".join(words[:6])) and not slogans) or _SUBJECT.match(sentence):
@@ -59,7 +59,9 @@ def entry_points(
     """The commands that a manifest installs, the `main` functions that reach most code, and what starts by its name."""
     graph = modules.graph
     mains = (graph.node(index) for index in graph.named("main")[:200].tolist())
-    paths = {node.path for node in mains if node.kind in ("function", "method") and node.path in modules.weights}
+    # Elsewhere than in C#, `Main` is a name like any other, as of a component.
+    starts = (node for node in mains if node.symbol.name == ("Main" if node.language == "csharp" else "main"))
+    paths = {node.path for node in starts if node.kind in ("function", "method") and node.path in modules.weights}
     # A script drives the product from a small folder beside it, or reaches far less of it than its own start does.
     sizes = Counter(path.partition("/")[0] for path in modules.weights)
     inside = {path for path in paths if "/" not in path or sizes[path.partition("/")[0]] > _MINOR * sizes.total()}

@@ -8,6 +8,9 @@ from posixpath import dirname
 from doclea.graph.languages import LANGUAGES, rules_of
 from doclea.graph.model import CALLABLE_KINDS, Symbol
 
+# Python runs it to make an instance, before the constructor proper.
+ALLOCATOR = "__new__"
+
 _COMMENT = re.compile(r"^\s*(?:#+(?:\s|$)|\*\s|--\s)|(?:^|\s)(?://|/\*|# |<!--|\{#|<%#)")
 _TEST_BLOCK = re.compile(r"""\s*(?:it|test|specify|describe|context|scenario)(?:\.\w+)*[ (]\s*(["'`])(.{1,200}?)\1""")
 _BASE_CALL = re.compile(r"\b(super\b|base\.|parent::)")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from doclea.graph import Lines
-from doclea.graph.languages.conventions import calls_base_method, can_call, is_default_export
+from doclea.graph.languages.conventions import ALLOCATOR, calls_base_method, can_call, is_default_export
 from doclea.graph.model import CALLABLE_KINDS, TYPE_KINDS, EdgeKind
 from doclea.graph.relations.subjects import Subject, parts_of
 from doclea.graph.store.code_graph import CodeGraph, Node
@@ -50,16 +50,21 @@ def members(graph: CodeGraph, node: Node) -> list[int]:
 
 def overridden(graph: CodeGraph, indexes: Iterable[int]) -> list[int]:
     """The base and interface methods that these methods stand in for."""
-    found = list(indexes)
+    found = [index for index in indexes if not is_constructor(graph.node(index))]
     own = len(found)
     for known in found:
         found += [base for base in {link.other for link in graph.outgoing(known, ["overrides"])} if base not in found]
     return found[own:]
 
 
+def is_constructor(node: Node) -> bool:
+    """No call of a base's constructor arrives at a subclass's."""
+    return node.kind == "constructor" or (node.kind == "method" and node.symbol.name == ALLOCATOR)
+
+
 def constructed(graph: CodeGraph, node: Node) -> list[int]:
     """The type that a constructor makes: calls of a constructor are bound to it."""
-    if node.kind != "constructor" or (owner := graph.node(graph.parents[node.index])).kind not in TYPE_KINDS:
+    if not is_constructor(node) or (owner := graph.node(graph.parents[node.index])).kind not in TYPE_KINDS:
         return []
     return [part.index for part in parts_of(graph, owner)]
 
@@ -72,10 +77,9 @@ def callers(graph: CodeGraph, lines: Lines, subject: Subject) -> list[Use]:
     """Direct calls, then those through a base method or a route; the product's own code before tests."""
     targets = [*subject.indexes, *constructed(graph, subject.main)]
     direct = uses_of(graph, targets, RUNS)
-    bases = [] if subject.main.kind == "constructor" else overridden(graph, subject.indexes)
     indirect = [
         Use(use.source, use.target, use.kind, sites, is_indirect=True)
-        for use in uses_of(graph, bases, ["calls"])
+        for use in uses_of(graph, overridden(graph, subject.indexes), ["calls"])
         if (sites := _dispatched(graph, lines, use, subject.main.symbol.name))
     ]
     indirect += [replace(use, is_indirect=True) for use in uses_of(graph, routes_to(graph, targets), ["requests"])]

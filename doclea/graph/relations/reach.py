@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from doclea.arrays import Nodes
 from doclea.files.roles import Role
+from doclea.graph.languages.conventions import ALLOCATOR
 from doclea.graph.model import EdgeKind
-from doclea.graph.relations.neighbours import RUNS, constructed, members, path_of
+from doclea.graph.relations.neighbours import RUNS, constructed, is_constructor, members, path_of
 from doclea.graph.relations.subjects import Subject
 from doclea.graph.store.code_graph import CodeGraph
 from doclea.graph.store.rows import EDGE_KINDS
@@ -67,7 +68,7 @@ def impact_of(
     edges = graph.edges
     frontier = _mask(graph, changed)
     seen = frontier.copy()
-    overrides = np.flatnonzero(_of_kind(graph, "overrides") & (graph.kinds[edges.source] != _CONSTRUCTOR))
+    overrides = np.flatnonzero(_of_kind(graph, "overrides") & ~_is_constructor(graph)[edges.source])
     is_call, is_request = _of_kind(graph, "calls"), _of_kind(graph, "requests")
     is_serving = _of_kind(graph, "routes", "renders")
     is_use = _of_kind(graph, *RUNS, "references", "extends", "implements")
@@ -128,8 +129,8 @@ def _search(
 ) -> Iterator[list[Hop]]:
     edges = graph.edges
     uses = np.flatnonzero(_of_kind(graph, *kinds))
-    overrides = np.flatnonzero(_of_kind(graph, "overrides") & (graph.kinds[edges.source] != _CONSTRUCTOR))
-    inner = np.flatnonzero((graph.kinds == _CONSTRUCTOR) | _is_closure(graph))
+    overrides = np.flatnonzero(_of_kind(graph, "overrides") & ~_is_constructor(graph)[edges.source])
+    inner = np.flatnonzero(_is_constructor(graph) | _is_closure(graph))
     sources = np.concatenate([edges.source[uses], edges.target[overrides], graph.parents[inner]])
     targets = np.concatenate([edges.target[uses], edges.source[overrides], inner])
 
@@ -139,7 +140,7 @@ def _search(
             return Hop(source, target, _WAYS[EDGE_KINDS[edges.kind[uses[row]]]], int(edges.line[uses[row]]))
         if row < len(uses) + len(overrides):
             return Hop(source, target, "dispatches to", 0)
-        return Hop(source, target, "runs" if graph.kinds[target] == _CONSTRUCTOR else "defines", 0)
+        return Hop(source, target, "runs" if is_constructor(graph.node(target)) else "defines", 0)
 
     frontier = _mask(graph, starts)
     # The product's code does not reach one part of itself from another by way of a test's subclass.
@@ -169,7 +170,7 @@ def _entries(graph: CodeGraph, reached: Mask, overrides: Nodes, closures: bool) 
     """The other nodes whose calls run the reached ones: base methods, constructed types, functions around closures."""
     inside = np.flatnonzero(reached)
     outer = graph.parents[inside]
-    is_inner = (graph.kinds[inside] == _CONSTRUCTOR) | (np.isin(graph.kinds[outer], _FUNCTIONS) & closures)
+    is_inner = _is_constructor(graph)[inside] | (np.isin(graph.kinds[outer], _FUNCTIONS) & closures)
     entries = reached | _mask(graph, outer[is_inner & (outer >= 0)])
     sources, targets = graph.edges.source[overrides], graph.edges.target[overrides]
     while len(bases := targets[entries[sources] & ~entries[targets]]):
@@ -183,6 +184,12 @@ def _without_mere_imports(graph: CodeGraph, rows: Nodes) -> Nodes:
     is_import = graph.edges.kind[rows] == EDGE_KINDS.index("imports")
     kept: Nodes = rows[~is_import | ~np.isin(files, files[~is_import])]
     return kept
+
+
+def _is_constructor(graph: CodeGraph) -> Mask:
+    mask: Mask = graph.kinds == _CONSTRUCTOR
+    mask[graph.named(ALLOCATOR)] = True
+    return mask
 
 
 def _is_closure(graph: CodeGraph) -> Mask:

@@ -7,12 +7,13 @@ from functools import cache
 from itertools import islice
 from math import log2
 
+from doclea.files.roles import Role
 from doclea.graph import Lines
 from doclea.graph.languages.conventions import is_stored
 from doclea.graph.relations.reach import Hop, paths_to
 from doclea.graph.relations.subjects import Subject, subjects_of
 from doclea.graph.store.code_graph import CodeGraph, Node
-from doclea.text.database_queries import queries_in
+from doclea.text.database_queries import queries_in, repository_calls
 from doclea.text.terms import WORD, terms
 
 _WAYS_COMPARED, _QUERIES, _TABLES = 30, 3, 2
@@ -39,8 +40,13 @@ def trace(graph: CodeGraph, lines: Lines, starts: Sequence[Subject], asked: Mapp
     @cache
     def queries(index: int) -> list[int]:
         node = graph.node(index)
-        is_code = node.kind in ("function", "method", "route")
-        return [node.symbol.name_line + at for at in queries_in(source(node))] if is_code else []
+        if node.kind not in ("function", "method", "route"):
+            return []
+        first, text = node.symbol.name_line, source(node)
+        # A repository whose method the project writes out is one more step of the way.
+        written = {link.line for link in graph.outgoing(index) if not graph.node(link.other).symbol.is_stub}
+        supplied = [at for at in repository_calls("\n".join(lines(node.path) or ()), text) if first + at not in written]
+        return [first + at for at in queries_in(text) or supplied]
 
     ways = [
         (start, hops, graph.node(hops[-1].target) if hops else start.main)
@@ -69,7 +75,19 @@ def trace(graph: CodeGraph, lines: Lines, starts: Sequence[Subject], asked: Mapp
     start, hops, end = max(ways, key=worth)
     found = queries(end.index)[:_QUERIES]
     text = " ".join(line for at in found for line in (lines(end.path) or [])[at - 1 : at])
+    if not any(hop.way == "requests" for hop in hops) and (before := _way_in(graph, start.main.index)):
+        start, hops = Subject((graph.node(before[0].source),)), before + hops
     return Trace(start, hops, end, found, _tables(graph, text)[:_TABLES])
+
+
+def _way_in(graph: CodeGraph, handler: int) -> list[Hop]:
+    """From the only client of a handler's only route, or else from that route."""
+    if len(routes := graph.incoming(handler, ["routes"])) != 1:
+        return []
+    route = routes[0].other
+    requests = (link for link in graph.incoming(route, ["requests"]) if graph.roles[link.other] == Role.SOURCE)
+    clients = {link.other: Hop(link.other, route, "requests", link.line) for link in requests}
+    return [*(clients.values() if len(clients) == 1 else ()), Hop(route, handler, "is handled by", routes[0].line)]
 
 
 def _tables(graph: CodeGraph, text: str) -> list[Node]:

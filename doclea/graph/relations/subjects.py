@@ -58,6 +58,8 @@ def subjects_of(graph: CodeGraph, text: str) -> tuple[list[Subject], list[Subjec
     meant = found = [Subject(tuple(group)) for group in groups.values()]
     meant = [each for each in meant if each.main.role == Role.SOURCE] or meant
     meant = [each for each in meant if each.main.kind != "field"] or meant
+    # What SQL declares, code maps under the same name.
+    meant = [each for each in meant if each.main.language != "sql"] or meant
     if any(each.main.kind in TYPE_KINDS for each in meant):
         meant = [each for each in meant if each.main.kind != "method"]
     kept = {each.main.index for each in meant}

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from doclea.files.git import GitError, first_line, git, git_folders, git_or_nothing, shallow_commits
+from doclea.files.roles import spells_a_secret
 from doclea.files.stamps import Stamp, stamp_of
 from doclea.memory.files.fields import clean_content, timestamp
 from doclea.memory.record import COMMITS, Record
@@ -128,12 +129,13 @@ def _record(sha: str, seconds: str, author: str, message: str, *files: str) -> R
     if not explains or _BOT.search(author[:200]) or _CHORE.match(subject):
         return None
     moment = timestamp(int(seconds)) if seconds.isdecimal() and len(seconds) <= 10 else ""
+    names = (file.strip("\n") for file in files[:_MAX_FILES])
     return Record(
         id=f"{COMMITS}:{sha[:12]}",
         collection=COMMITS,
         title=" ".join(subject.split())[:200],
         content=content,
-        related_files=tuple(name for file in files[:_MAX_FILES] if (name := file.strip("\n"))),
+        related_files=tuple(name for name in names if name and not spells_a_secret(name)),
         created=moment,
         updated=moment,
         commit=sha,

@@ -30,6 +30,7 @@ Weights = Mapping[str, Mapping[str, int]]
 """For each feature, what it adds to the score of each label."""
 
 _QUESTION_KINDS = frozenset({"WH", "WHERE", "WHEN", "WHY", "HOW", "IS", "WAS", "MAY"})
+_TOPIC_KINDS = frozenset({"_", "NAME", "PART", "SCREEN", "STACK"})
 _MEMORY_KINDS = frozenset({"RECORD", "ABOUT", "DECIDE", "PERMIT", "PEOPLE", "PAST", "OCCASION", "WE", "I"})
 
 
@@ -49,6 +50,8 @@ def fitted_model() -> Model:
 def route_of(words: list[Word], intents: frozenset[Intent], model: Model) -> Route:
     """What was decided (`memory`), a place in the code (`code`), or both (`hybrid`)."""
     said = plain(words)
+    if "recent" in intents:
+        return "memory"
     if intents.isdisjoint(("search", "why")):
         return "code" if intents <= set(get_args(Relation)) else "memory" if intents == {"briefing"} else "hybrid"
     if NAME not in said and 2 * sum(word.isascii() for word in said) <= len(said):
@@ -63,6 +66,9 @@ def intents_of(words: list[Word], model: Model) -> tuple[frozenset[Intent], list
         said = plain(clause)
         features = features_of(said) | novelty_features(topic_terms(said), known)
         intent = cast(Intent, _best(model["intents"], features, ("search", *known)))
+        if _asks_for_history(said):
+            intents |= {"search", "recent"}
+            continue
         if intent in get_args(Relation):
             asked = _relation_asked(cast(Relation, intent), clause, words, model)
             relations += [asked] if asked else []
@@ -117,6 +123,13 @@ def _spellings(words: list[Word]) -> list[str]:
         case [_, _, _] if not as_code:
             return ["_".join(written), "".join(written)]
     return as_code
+
+
+def _asks_for_history(words: list[str]) -> bool:
+    """As "what changed recently in billing?" does, but not "what did I change recently?"."""
+    kinds = [kind_of(word) for word in words]
+    has_topic = not _TOPIC_KINDS.isdisjoint(kinds[kinds.index("OF") :]) if "OF" in kinds else False
+    return has_topic and {"RECENT", "DIFF"} <= set(kinds) and {"I", "WHY", "HOW", "WHERE"}.isdisjoint(kinds)
 
 
 def _describes_a_thing(words: list[str]) -> bool:

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -89,6 +90,40 @@ def test_an_overview_tells_what_it_is_where_it_starts_its_parts_and_its_tests_la
     assert ask(scope, "give me an overview of bazaar") == ask(scope, BROAD)
     assert ask(scope, f"{BROAD[:-1]} and how do I run the tests?") == ask(scope, BROAD)
     assert [insight.title for insight in ask(scope, "how do I run the tests?")] == ["How to build and test it"]
+
+
+def test_an_overview_of_a_monorepo_tells_packages_tables_and_requests_apart(scanned):
+    pages = {f"web/pages/api/{name}.ts": "export default function handler() {}\n" for name in "abcd"}
+    libraries = {
+        f"packages/{name}/{file}": text
+        for name in ("hooks", "types")
+        for file, text in {"package.json": "{}", "a.ts": "export const a = 1;\n", "b.ts": "export {};\n"}.items()
+    }
+    app = {
+        "packages/hooks/b.ts": "export function Main() { return fetch('/api/a'); }\n",
+        "web/next.config.js": "module.exports = {};\n",
+        "web/schema.prisma": "model Pot {\n  bed Bed\n}\nmodel Bed {\n  id Int\n}\n",
+    }
+    readme = Record("r", "docs", path="README.md", content="**Plot is a planner.**", headings=("We are building it",))
+    scope = scope_of(scanned(pages | libraries | app), {"r": readme})
+    reports = {insight.title: insight.lines for insight in ask(scope, BROAD)}
+    assert reports["The project"] == [
+        "Plot is a planner.",
+        "Entry points: web/next.config.js.",
+        "4 routes, declared by the files in web/pages/api/.",
+        "2 tables in web/schema.prisma: `Bed`, `Pot`.",
+    ]
+    assert reports["Part: packages/hooks/"][-1].startswith("Requests the routes of web/")
+    assert "How to build and test it" not in reports
+
+
+def test_no_community_is_one_file(scanned):
+    code = scanned(
+        FILES | {"jobs/nightly.py": "def run():\n    pass\n", "shop/mail/send.py": "def send():\n    pass\n"}
+    )
+    entities = scope_of(code, {}).entities
+    sizes = Counter(id for file in code[0].files for id in entities.community_ids([file.path]))
+    assert len(sizes) > 1 and min(sizes.values()) > 1
 
 
 def test_a_manifest_implies_the_commands_that_no_task_gives_and_a_broken_one_gives_none(scanned):

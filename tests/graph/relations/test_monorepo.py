@@ -86,3 +86,21 @@ def test_a_link_to_a_page_does_not_depend_on_what_the_page_shows(garden):
     assert "web/pages/shed.tsx" in impact
     assert "web/Menu.tsx" not in impact
     assert "web/Menu.tsx" in told(garden, "Shed", "impact")
+
+
+def test_a_flow_ends_at_a_repository_that_a_library_implements_and_a_field_goes_before_its_column(reported):
+    nursery = reported({
+        "schema.sql": "CREATE TABLE pots (\n  glaze TEXT\n);\n",
+        "Pot.java": "class Pot {\n  String glaze;\n}\n",
+        "PotRepository.java": "interface PotRepository extends JpaRepository<Pot, Long> {}\n",
+        "Pots.java": "import org.springframework.web.bind.annotation.*;\n@RestController\nclass Pots {\n"
+        '  PotRepository pots;\n  @PostMapping("/pots")\n  void add(Pot pot) {\n    pots.save(pot);\n  }\n}\n',
+        "form.js": "function submit() { fetch('/pots', { method: 'POST' }); }\n",
+    })  # fmt: skip
+    summary, *steps = answer_question(nursery, read_query("how does Pots.add reach the database?")).lines
+    assert "`submit` -> `POST /pots` -> `Pots.add`" in summary
+    assert steps[-2:] == [
+        "- `Pots.add` queries the database at Pots.java:7 `pots.save(pot);`",
+        "- `pots` schema.sql:1 declares the table",
+    ]
+    assert told(nursery, "glaze", "callers").startswith("# Uses of Pot.glaze")
