@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from doclea.files.roles import is_prose
 
 # `de`, `pt-BR`, `zh_Hans` or `es-419`, as a folder, a file's name or the end of either.
-_TAG = re.compile(r"(?<![^/._-])[a-z]{2,3}(?:[_-](?:[A-Z]{2}|[A-Z][a-z]{3}|\d{3}))*(?=/|\.\w+$|\.lproj/)")
+_TAG = re.compile(r"(?<![^/._-])[a-z]{2,3}(?:[_-](?:[A-Z]{2}|[A-Z][a-z]{3}|\d{3}|(?:in)?formal))*(?=/|\.\w+$|\.lproj/)")
 _FOLDER = re.compile(r"(^|[/_.-])(i18n|l10n|lang(uage)?s?|locales?|messages|translations?)[/_.-]|\.lproj/", re.I)
 _CATALOGS = (".po", ".arb", ".xlf", ".xliff", ".resx", "/strings.xml")
 

@@ -97,6 +97,10 @@ def test_the_gate_fails_after_printing_the_review(reviewed):
     assert all(entry["path"] and entry["reason"] for each in lists for entry in each)
 
 
+def test_a_handler_is_shown_with_its_route(reviewed):
+    assert "\nHandles: GET /bills/{id}\n" in reviewed[1].context("bill").text
+
+
 def test_what_changed_recently_in_some_code_is_its_latest_commits_and_no_review(reviewed):
     text = reviewed[1].context("what changed recently in shop/sums.py?").text
     assert text.startswith("# Context for") and "Refuse huge sums" in text

@@ -183,7 +183,8 @@ def test_the_project_may_be_asked_about_by_its_name():
 
 def test_the_stored_model_was_fitted_to_these_examples_and_features():
     examples, model = read_examples(), fitted_model()
-    assert {*model["known_terms"], "search"} == {example.intent for example in examples} == set(get_args(Intent)) - {"recent"}
+    fitted = set(get_args(Intent)) - {"recent"}
+    assert {*model["known_terms"], "search"} == {example.intent for example in examples} == fitted
     read = [(example, next(variants(example))[0]) for example in examples[::4]]
     found = [(example, words, intents_of(words, model)[0]) for example, words in read]
     assert sum(example.intent in intents for example, _, intents in found) > 0.97 * len(found)

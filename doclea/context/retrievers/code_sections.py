@@ -32,6 +32,7 @@ _MANY_VARIANTS = 3
 _AROUND_A_LINE = 450
 
 _INCOMING: dict[str, tuple[EdgeKind, ...]] = {
+    "Handles": ("routes",),
     "Called by": ("calls",),
     "Referenced by": ("references",),
     "Implemented by": ("implements", "overrides"),
@@ -142,7 +143,7 @@ def _connections(graph: CodeGraph, node: Node) -> list[str]:
         del linked["Referenced by"]
     lists = {label: _names(graph, node, others) if others else "" for label, others in linked.items()}
     name = graph.node(made[0]).symbol.name if made else node.symbol.name
-    if node.kind in CALLABLE_KINDS and (unbound := graph.open_call_count(name)):
+    if node.kind in CALLABLE_KINDS and not linked["Handles"] and (unbound := graph.open_call_count(name)):
         doubt = f"{counted(unbound, 'unresolved call')} of this name"
         lists["Called by"] = f"{lists['Called by']}; also {doubt}" if lists["Called by"] else f"none known; {doubt}"
     return [*(f"{label}: {names}" for label, names in lists.items() if names), *_variants(graph, node)]

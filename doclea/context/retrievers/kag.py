@@ -96,7 +96,7 @@ def retrieve_code(
     taken = {node.index for node, _ in answered}
     if answer and answer.is_found:  # The flow rests on a guess at its start, so the best guesses stay.
         hits[: len(best)] = found.hits[: len(best)]
-        taken.discard(answer.bearer)
+        taken -= {node.index for node in best if node.index == answer.bearer and node.kind != "route"}
     room = 0.0 if answer and answer.is_found else found.confidence.room
     found = replace(found, hits=[hit for hit in hits if hit.node.index not in taken])
     searched = _candidates(snapshot, query, found, room, roominess)

@@ -54,7 +54,8 @@ def commands(
         where = f" in {one_line(dirname(path))}/" * ("/" in path)
         for runner, task in _tasks(path, lines):
             words = re.split(r"[_-]", task.rpartition(":")[2])
-            if purpose := next((name for word in words for name, cues in _PURPOSES.items() if word in cues), None):
+            said = re.split(r"[:_-]", task)  # `build:css:dev` builds.
+            if purpose := next((name for word in said for name, cues in _PURPOSES.items() if word in cues), None):
                 found[purpose].append(
                     (len(words), path.count("/") + task.count(":"), code_span(f"{runner} {task}") + where)
                 )

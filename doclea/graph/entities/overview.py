@@ -79,8 +79,10 @@ def _part_report(scope: Scope, part: Part, names: Mapping[str, str], relevance: 
     used, requested = Counter[str](), Counter[str]()
     for path in part.paths:
         for other, count in modules.uses[path].items():
-            way = requested if (path, other) in modules.only_requested else used
-            way[names.get(other) or short_path(other)] += count * (other not in inside)
+            if (path, other) not in modules.only_requested:
+                used[names.get(other) or short_path(other)] += count * (other not in inside)
+            elif inside.isdisjoint(modules.uses[other]):  # A handler that redirects is no client.
+                requested[names.get(other) or short_path(other)] += count * (other not in inside)
     reasons = [record for path in part.paths for record, _ in scope.mentioning(path) if is_reasoning(record)]
     by_importance = sorted(reasons, key=lambda record: (not is_decision(record), -record.importance))
     cited = list({record.id: record for record in by_importance}.values())[:RECORDS_CITED]

@@ -75,7 +75,7 @@ def _answer(reporter: Reporter, asked: RelationAsked, subjects: list[Subject]) -
 
 
 def _to_database(reporter: Reporter, query: Query, found: Sequence[Node]) -> GraphAnswer | None:
-    """Unless the question names the database, only a way from a client to it is an answer."""
+    """Unless the question names the database, only a way across HTTP is an answer."""
     is_named = bool(query.terms.keys() & _DATABASE)
     if query.relations and not is_named:
         return None
@@ -87,7 +87,7 @@ def _to_database(reporter: Reporter, query: Query, found: Sequence[Node]) -> Gra
     searched = [] if starts else [Subject((node,)) for node in found if node.role == Role.SOURCE]
     asked = {term: weight for term, weight in {**query.terms, **query.keywords.terms}.items() if term not in _DATABASE}
     way = trace(reporter.graph, reporter.lines, starts or searched, asked)
-    if way is None or not (is_named or any(hop.way == "requests" for hop in way.hops)):
+    if way is None or not (is_named or any(hop.way == "is handled by" for hop in way.hops)):
         return None
     focus = range(way.lines[0], min(way.lines[0] + _QUERY_LINES, way.end.symbol.end_line + 1))
     return replace(_flattened(reporter.trace(way), way.start, []), is_found=bool(searched), focus=focus)

@@ -7,7 +7,6 @@ from functools import cache
 from itertools import islice
 from math import log2
 
-from doclea.files.roles import Role
 from doclea.graph import Lines
 from doclea.graph.languages.conventions import is_stored
 from doclea.graph.relations.reach import Hop, paths_to
@@ -75,19 +74,10 @@ def trace(graph: CodeGraph, lines: Lines, starts: Sequence[Subject], asked: Mapp
     start, hops, end = max(ways, key=worth)
     found = queries(end.index)[:_QUERIES]
     text = " ".join(line for at in found for line in (lines(end.path) or [])[at - 1 : at])
-    if not any(hop.way == "requests" for hop in hops) and (before := _way_in(graph, start.main.index)):
-        start, hops = Subject((graph.node(before[0].source),)), before + hops
+    if len(routes := graph.incoming(start.main.index, ["routes"])) == 1:
+        hops = [Hop(routes[0].other, start.main.index, "is handled by", routes[0].line), *hops]
+        start = Subject((graph.node(routes[0].other),))
     return Trace(start, hops, end, found, _tables(graph, text)[:_TABLES])
-
-
-def _way_in(graph: CodeGraph, handler: int) -> list[Hop]:
-    """From the only client of a handler's only route, or else from that route."""
-    if len(routes := graph.incoming(handler, ["routes"])) != 1:
-        return []
-    route = routes[0].other
-    requests = (link for link in graph.incoming(route, ["requests"]) if graph.roles[link.other] == Role.SOURCE)
-    clients = {link.other: Hop(link.other, route, "requests", link.line) for link in requests}
-    return [*(clients.values() if len(clients) == 1 else ()), Hop(route, handler, "is handled by", routes[0].line)]
 
 
 def _tables(graph: CodeGraph, text: str) -> list[Node]:

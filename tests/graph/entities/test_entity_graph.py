@@ -65,7 +65,8 @@ def test_an_overview_tells_what_it_is_where_it_starts_its_parts_and_its_tests_la
         "tools/tidy.py": "def main():\n    pass\n",
         "web/Cart.vue": "<script setup>\nimport { ref } from 'vue'\nconst items = ref([])\n</script>\n",
         "web/Till.vue": "<script setup>\nimport Cart from './Cart.vue'\n</script>\n<template><Cart/></template>\n",
-        "web/package.json": '{"packageManager": "pnpm@9", "scripts": {"dev": "vite", "build": "vite build"}}',
+        "web/package.json": '{"packageManager": "pnpm@9", '
+        '"scripts": {"dev": "vite", "build": "vite build", "build:dev": ""}}',
         "Makefile": "PORT := 80\ntest: shop\n\tpytest\nclean-test:\n\trm -r out\n",
         "pyproject.toml": '[project.scripts]\nshop = "shop.cli:main"\n',
     }
@@ -78,7 +79,7 @@ def test_an_overview_tells_what_it_is_where_it_starts_its_parts_and_its_tests_la
     ]
     assert reports["How to build and test it"] == [
         "Run: `pnpm run dev` in web/.",
-        "Build: `pnpm run build` in web/.",
+        "Build: `pnpm run build` in web/, `pnpm run build:dev` in web/.",
         "Test: `make test`.",
     ]
     assert reports["Part: shop/auth/"][0] == "Who a customer is, and what they may do."

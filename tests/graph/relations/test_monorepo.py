@@ -98,7 +98,8 @@ def test_a_flow_ends_at_a_repository_that_a_library_implements_and_a_field_goes_
         "form.js": "function submit() { fetch('/pots', { method: 'POST' }); }\n",
     })  # fmt: skip
     summary, *steps = answer_question(nursery, read_query("how does Pots.add reach the database?")).lines
-    assert "`submit` -> `POST /pots` -> `Pots.add`" in summary
+    assert "`POST /pots` -> `Pots.add`" in summary
+    assert steps[0].startswith("- Requested by `submit` form.js:1")
     assert steps[-2:] == [
         "- `Pots.add` queries the database at Pots.java:7 `pots.save(pot);`",
         "- `pots` schema.sql:1 declares the table",
