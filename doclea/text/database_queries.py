@@ -6,7 +6,7 @@ from collections.abc import Sequence
 _SQL = re.compile(r"\b(?:SELECT\b(?s:.){0,2000}?\bFROM|INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM)\b")
 _LIBRARIES = (
     r"\b(?:session|db|conn|connection|cursor|tx)\.(?i:exec|query|scalar|commit|add\b|merge|delete|insert|select|update)",
-    r"\.objects\.\w+\(",  # Django
+    r"\.objects\.\w+\(|(?<!ctx|ext)\.save\((?:\)|update_fields)|super\(\)\.save\(",  # Django and Mongoose; no canvas
     r"\b(?:prisma|db)\.\w+\.(?:find|create|update|upsert|delete|count)",
     r"\b[A-Z]\w+(?:\.|::)(?:where|find_by|findOne|findAll|findById|findOrFail|create!|update_all)",
     r"\.(?:save|update|destroy)!|\bDB::\w+\(|\.SaveChanges|\bsqlx::query",

@@ -154,7 +154,9 @@ class Signals:
             return f"changed with {code_span(basename(source))} in {often}"
 
         for (source, path), together in shared.items():
-            self._add(path, "together", (together / (weights[source] + 2)) ** 0.5, partial(told, source, path))
+            # In a young repository, one commit made everything.
+            reason = partial(told, source, path) if counts[source] > 1 else None
+            self._add(path, "together", (together / (weights[source] + 2)) ** 0.5, reason)
         for path, weight in busy.items():
             self._add(path, "busy", math.log1p(weight) / 4)
             self._add(path, "recent", math.log1p(recent[path]))

@@ -72,7 +72,7 @@ class Reporter:
         if requests := sum(use.is_indirect and use.kind == "requests" for use in calls):
             summary += f", {requests:,} over HTTP"
         if others and is_called:
-            summary += f"; and {counted(len(others), 'use')} without a call"
+            summary += f"{'; and' if calls else ', but'} {counted(len(others), 'use')} without a call"
         summary += f".{outside_filters(len(everywhere) - len(calls))}"
 
         def further(use: Use) -> list[Use]:

@@ -69,7 +69,7 @@ def test_what_only_follows_a_rename_is_no_change_and_a_plain_word_is_no_reason(c
     signals = Signals(diff, changes, reached)
     reasons = {each.path: each.reason for each in signals.ranked(signals.companions(), COMPANION_WEIGHTS, 5)}
     assert "holds `total`, which the change removes" in reasons["guide.md"]
-    assert "holds" not in reasons.get("lamp.py", "")
+    assert "lamp.py" not in reasons
 
 
 def test_a_changed_allocator_reaches_those_who_make_its_class_and_not_its_siblings(changed):
