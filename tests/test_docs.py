@@ -1,98 +1,78 @@
-"""The examples in the manual work on the sample project, and its links lead somewhere."""
+"""The manual's examples give what its pages show, and its links lead somewhere."""
 
 import json
 import re
-import shlex
 import tomllib
-from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import httpx2
 import pytest
-from markdown_it import MarkdownIt
-from typer.main import get_command
-from typer.testing import CliRunner
 
-from doclea import Project
-from doclea.cli.app import app
 from doclea.context.weights import weights_from
 from doclea.settings import Settings, load_settings
+from tests.manual import PAGES, ROOT, Reader, fences_of, tokens_of
+from tests.tools.test_http import INITIALIZE, TOKEN, served
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# These never return, touch the hosts on this machine or need the reader's own files, so only their usage is checked.
-NOT_RUN = {"serve", "inspect", "install", "uninstall", "doctor", "eval", "tune", "publish"}
-
-
-def tokens_of(page):
-    return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
+# These show no output. The tests of links run the first page's query, and a test below the second's entry.
+RUN_ELSEWHERE = {"frameworks.md", "http.md"}
 
 
-def examples(*languages, holding=""):
-    return [
-        pytest.param(token.content, id=f"{page.name}:{token.map[0] + 1}")
+@pytest.fixture
+def reader(tmp_path, monkeypatch):
+    return Reader(tmp_path.resolve() / "you", monkeypatch)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_shows_what_its_examples_give(page, reader):
+    reader.follow(page)
+    assert reader.compared or page.name in RUN_ELSEWHERE, "Every page needs an example with its output."
+
+
+def test_the_entry_for_http_connects(reader):
+    entry = next(fence.content for fence in fences_of(ROOT / "docs/http.md") if fence.info == "json")
+    entry = json.loads(entry.replace("${DOCLEA_HTTP_TOKEN}", TOKEN))["mcpServers"]["doclea"]
+    headers = entry["headers"] | {"Accept": "application/json, text/event-stream"}
+    with served(reader.root) as url:
+        url = entry["url"].replace("8765", str(urlsplit(url).port))
+        reply = httpx2.post(url, json=INITIALIZE, headers=headers, timeout=120, trust_env=False)
+    assert "doclea_context" in reply.text
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        "console\n$ doclea budget --total-tokens 1000\ntotal 1001",
+        "console\n$ doclea budget --total-tokens 1000\ntotal 1000\nsystem 150",
+        "console\n$ doclea budget --no-such-flag",
+        "console\ndoclea budget",
+        "text from=README.md\nTeashop sells coffee...",
+        "diff edit=README.md\n-coffee\n+tea",
+    ],
+)
+def test_a_wrong_example_is_noticed(example, reader, tmp_path):
+    (tmp_path / "page.md").write_text(f"```{example}\n```\n", encoding="utf-8")
+    with pytest.raises(AssertionError, match=r"page\.md:1"):
+        reader.follow(tmp_path / "page.md")
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        pytest.param(fence.content, id=f"{page.name}:{fence.map[0] + 1}")
         for page in PAGES
-        for token in tokens_of(page)
-        if token.type == "fence" and token.info in languages and re.search(holding, token.content, re.MULTILINE)
-    ]
-
-
-def commands_in(example):
-    """The arguments of each `doclea` command, up to a pipe or a redirection."""
-    for line in example.replace("\\\n", " ").splitlines():
-        if line.removeprefix("$ ").startswith("doclea "):
-            words = shlex.split(line.removeprefix("$ "), comments=True)[1:]
-            yield words[: next((at for at, word in enumerate(words) if word in ("|", ">", "&&")), len(words))]
-
-
-def check_usage(words):
-    command = get_command(app)
-    while words and words[0] in getattr(command, "commands", {}):
-        command, words = command.commands[words[0]], words[1:]
-    assert not hasattr(command, "commands") or words[0].startswith("-"), f"There is no command {words[0]}"
-    command.make_context("doclea", list(words))
-
-
-@pytest.mark.parametrize("example", examples("sh", "console", holding=r"^(\$ )?doclea "))
-def test_commands_run(example, shop, monkeypatch):
-    monkeypatch.chdir(shop.root)
-    for words in commands_in(example):
-        if words[0] in NOT_RUN:
-            check_usage(words)
-            continue
-        result = CliRunner().invoke(app, words, catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        assert result.stdout.strip()
-        if example.startswith("$ ") and example.count("$ doclea") == 1:
-            shown = example.replace("\\\n", " ").splitlines()[1:]
-            # What is retrieved depends on the project.
-            assert {line for line in shown if not line.startswith("RETRIEVAL:")} <= set(result.stdout.splitlines())
-
-
-@pytest.mark.parametrize("example", examples("python", holding=r"^(from|import) doclea"))
-def test_python_runs(example, shop, monkeypatch, capsys):
-    monkeypatch.chdir(shop.root)
-    exec(example, {})
-    assert bool(capsys.readouterr().out) == ("print(" in example)
-
-
-@pytest.mark.parametrize("example", examples("toml"))
-def test_settings_are_taken(example, shop, tmp_path, monkeypatch):
+        for fence in fences_of(page)
+        if fence.info.startswith("toml")
+    ],
+)
+def test_settings_are_taken(example, tmp_path, monkeypatch):
     (tmp_path / "config.toml").write_text(example, encoding="utf-8")
     monkeypatch.setenv("DOCLEA_CONFIG", str(tmp_path / "config.toml"))
-    settings = load_settings(shop.root)
+    settings = load_settings(tmp_path)
     assert settings.warnings == ()
     assert settings.model_fields_set >= tomllib.loads(example).keys()
     weights = weights_from(settings.ranking)
     for table, values in settings.ranking.items():
         assert {name: getattr(getattr(weights, table), name) for name in values} == values
-    with Project.open(shop.root) as project:
-        assert "require_login" in project.code("validate_token", relation="callers")
-
-
-@pytest.mark.parametrize("example", examples("json"))
-def test_json_is_valid(example):
-    is_json_lines = all(line.startswith("{") and line.endswith("}") for line in example.splitlines())
-    assert all(json.loads(text) for text in (example.splitlines() if is_json_lines else [example]))
 
 
 def anchors_of(page):
@@ -130,3 +110,8 @@ def test_a_broken_link_is_noticed(tmp_path):
 def test_every_setting_is_explained():
     text = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
     assert [name for name in Settings.model_fields if name != "warnings" and not re.search(f"`{name}[`.]", text)] == []
+
+
+def test_the_readme_leads_to_every_page():
+    text = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text] == []

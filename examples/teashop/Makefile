@@ -1,0 +1,5 @@
+run:
+	flask --app shop.app run
+
+test:
+	pytest

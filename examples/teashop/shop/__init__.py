@@ -1,0 +1,1 @@
+"""The back end: prices, orders and mail."""
