@@ -10,6 +10,7 @@ from doclea.errors import DocleaError
 from doclea.files.ignoring import nfc
 
 _CHOICES = re.compile(r"\{([^{},]*,[^{}]*)\}")
+_SET = re.compile(r"\[[!^]?(-?(?:[\w.+#@$ ]-?)++)\]")
 _MAX_GLOBS = 1000
 # Matching tries every way to share a path among these, which takes exponential time. A lone `*` has only one way.
 _OPEN_WILDCARD = re.compile(r"\*\*+|(?<=[^/\\])\*|\*(?=[^/\\])")
@@ -46,6 +47,15 @@ def without_braces(globs: Sequence[str]) -> list[str]:
 def _spec(globs: tuple[str, ...]) -> GitIgnoreSpec:
     cleaned = (nfc(glob).replace("\\", "/").removeprefix("./") for glob in globs)
     try:
-        return GitIgnoreSpec.from_lines("*" if glob in ("", ".") else glob for glob in cleaned)
+        return GitIgnoreSpec.from_lines(reading for glob in cleaned for reading in _readings(glob))
     except (ValueError, re.error) as error:
         raise DocleaError(f"{error}. Write paths as in .gitignore, such as src/api or **/*.py.") from error
+
+
+def _readings(glob: str) -> list[str]:
+    """Brackets are as often part of a name, as in `pages/[id]`, as they are a set of characters."""
+    if "[" not in glob:
+        return ["*" if glob in ("", ".") else glob]
+    sets = _SET.findall(glob)
+    is_ordered = all(first <= last for each in sets for first, last in re.findall(r"(.)-(.)", each))
+    return [glob.replace("[", "\\[")] + [glob] * (is_ordered and len(sets) == glob.count("["))

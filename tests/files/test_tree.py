@@ -166,4 +166,16 @@ def test_a_filter_matches_an_accent_however_it_is_spelled():
 
 def test_a_malformed_filter_says_how_to_write_one():
     with pytest.raises(DocleaError, match=r"as in \.gitignore"):
-        path_filter(["[z-a]"], [])
+        path_filter(["!"], [])
+
+
+@pytest.mark.parametrize("name", ["[id]", "[post-id]", "[...slug]", "[[...slug]]", "[a--b]", "[id=integer]", "["])
+def test_brackets_in_a_glob_may_be_part_of_a_name(name):
+    assert path_filter([f"app/{name}/*.tsx"], [])(f"app/{name}/page.tsx")
+    assert not path_filter([], [f"app/{name}"])(f"app/{name}/page.tsx")
+    assert not path_filter([f"app/{name}/*.tsx"], [])("app/other/page.tsx")
+
+
+def test_brackets_in_a_glob_may_be_a_set():
+    allows = path_filter(["v[0-9]/*.[ch]", "[!a]x"], [])
+    assert [path for path in ("v1/a.c", "v1/a.o", "vy/a.h", "ax", "bx") if allows(path)] == ["v1/a.c", "bx"]

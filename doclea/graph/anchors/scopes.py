@@ -12,8 +12,6 @@ from doclea.files.ignoring import nfc
 from doclea.memory.record import Record
 
 _WILDCARD = re.compile(r"[*?{]|^!")
-# Brackets are as often part of a folder's name, as in `pages/[id]`.
-_BRACKETS = re.compile(r"\[([^\]/]+)\]")
 _LINES = re.compile(r"(:\d+|#L\d+)(-L?\d+)?$")
 # Seen from a subfolder, the repository's `**/*.py` is `../**/*.py`, and `../` holds all that there is.
 _FROM_ABOVE = re.compile(r"^(\.\./)*\.\.$|^(\.\./)+(?=\*|$)")
@@ -52,6 +50,6 @@ class Scopes:
             exceptions = [glob[1:] for glob in globs if glob.startswith("!")]
             for glob in (glob for glob in globs if not glob.startswith("!")):
                 with suppress(DocleaError):  # What is no glob covers nothing.
-                    wanted = without_braces(["**"] if glob in (".", "/") else [glob, _BRACKETS.sub(r"?\1?", glob)])
+                    wanted = without_braces(["**" if glob in (".", "/") else glob])
                     matchers.append((glob, path_filter(wanted, without_braces(exceptions)), ids))
         return matchers

@@ -11,7 +11,7 @@ PATH = "web/app/[id]/page.tsx"
     [
         *[([name], True) for name in (PATH, f"{PATH}:3-9", "web", "/web/app/", "page.tsx", ".", "*.{ts,tsx}")],
         *[([name], True) for name in ("web/**", "web/app/[id]/**", "../**/*.tsx", "..")],
-        *[([name], False) for name in ("we", "app", "web/*.tsx", "../api", "*.ts", "*a*a*a*a*a*a*a*a", "[*")],
+        *[([name], False) for name in ("we", "app", "web/*.tsx", "../api", "*.ts", "*a*a*a*a*a*a*a*a", "[x*")],
         (["web/**", "!*.tsx"], False),
     ],
 )
