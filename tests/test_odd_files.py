@@ -123,6 +123,7 @@ READERS = {
     "web/.cursor/rules/a.mdc": (check_document, RULES),
     "web/AGENTS.md": (check_document, RULES),
     "en.yml": (check_keys, 'en:\n  a:\n    "b-c": Save # d\n  - e: |\n      f.g=h\n\'i\' => "j",\n'),
+    "en.json": (check_keys, '{"a": {"b-c": "\\"d\\": {"}, // e\n"f.g"\n: [{"h": 1}], /* i\n */ "j": 2}'),
     "locales": (check_locales, "i18n/en-US.json\ni18n/pt_BR.json\nde.lproj/a\nen.lproj/a\nREADME.zh-Hans.md\n"),
     "a.json": (check_settings, '\ufeff// a\n{"b": [1, "//"], /* c */ "servers": {\r\n"d": {"e": null},},}\n'),
     "a.toml": (check_settings, '# a\nb = """\n[servers]"""\n[servers.d] # c\ne = { f = [1] }\r\n[[g]]\n"h".i = 2\n'),

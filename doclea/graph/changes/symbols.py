@@ -145,7 +145,8 @@ def _items(version: Version, source: Source | None) -> dict[str, Item]:
             owners[lines.start : lines.stop] = [symbol.qualified_name] * len(lines)
     keys = dict(keys_in(source.lines)) if not groups and has_keys(path) else {}
     for key, line in keys.items():
-        owners[line] = key
+        # A line of several keys is the first one's, unless it opens the whole object.
+        owners[line] = owners[line] or key * (not source.lines[line - 1].lstrip().startswith(("{", "[")))
     own: dict[str, set[int]] = {name: {each.name_line for each in same} for name, same in groups.items()}
     for line, owner in enumerate(owners[1:], 1):
         own.setdefault(owner, set()).add(line)
@@ -178,7 +179,7 @@ def _status(file: FileChange, old: Item, new: Item) -> Status | None:
     is_edited = _holds_any(old.own_lines, file.removed) or _holds_any(new.own_lines, file.added)
     if not is_edited or old.text == new.text:
         return "moved" if old.path != new.path else None
-    if old.kind == "key" and old.text.rstrip(", ") == new.text.rstrip(", "):
+    if old.kind == "key" and (not (old.text and new.text) or old.text.strip(", \t") == new.text.strip(", \t")):
         return None
     if old.tokens == new.tokens:
         return "moved" if old.path != new.path else "reformatted"

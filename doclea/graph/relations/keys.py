@@ -26,6 +26,10 @@ _REQUESTED, _POSSIBLY_REQUESTED = "Requested", "Possibly requested"
 _ORDER = [_DEFINED, _HANDLED, _REQUESTED, _POSSIBLY_REQUESTED, *_BY_ROLE.values(), _DOCUMENTS]
 # How JSON, YAML and PHP's arrays begin an entry, and how properties, INI and TOML do.
 _ENTRY = re.compile(r"""\s*["']?([\w$@][\w$@./-]{0,200})["']?\s*(?:=|:(?!//))""")
+_OPENS_JSON = re.compile(r'[\s\[]*+\{\s*+"')
+_JSON_TOKEN = re.compile(
+    r'"(?P<key>[\w$@][\w$@./-]{0,200})"\s*+:|"(?:[^"\\\n]|\\.)*+"?|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)|[{}\n]'
+)
 _KEYED = (".json", ".jsonc", ".json5", ".arb", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".properties")
 _MAX_DEPTH = 12
 _DOTTED = re.compile(r"[\w-]+(?:\.[\w-]+)+")
@@ -44,7 +48,7 @@ def key_uses(graph: CodeGraph, texts: TextFiles, allowed: Callable[[str], bool],
     nodes = [node for node in map(graph.node, find_symbols(graph, key)) if _is_meant(node, key) and allowed(node.path)]
     routes = [node.index for node in nodes if node.kind == "route"]
     lines = {(path, match.line): match for path, matches in texts.find(key).items() for match in matches}
-    entries = dict(_entries(graph, texts, key))
+    entries = dict(_entries(texts, key))
     groups = {site: _DOCUMENTS if is_prose(site[0]) else _BY_ROLE[role_in(graph, site[0])] for site in lines}
     groups |= dict.fromkeys(edge_sites(graph, routes, facts=False), _POSSIBLY_REQUESTED)
     groups |= dict.fromkeys(edge_sites(graph, routes), _REQUESTED)
@@ -74,7 +78,7 @@ def _line(texts: TextFiles, path: str, line: int) -> Match:
     return Match(line, "".join(texts.text(path).split("\n", line)[line - 1 : line]), 0, 0)
 
 
-def _entries(graph: CodeGraph, texts: TextFiles, key: str) -> Iterator[tuple[tuple[str, int], Match]]:
+def _entries(texts: TextFiles, key: str) -> Iterator[tuple[tuple[str, int], Match]]:
     """Where data gives a dotted key its value, whether it is written whole or nested part by part."""
     if not _DOTTED.fullmatch(key):
         return
@@ -95,7 +99,26 @@ def has_keys(path: str) -> bool:
 
 
 def keys_in(lines: Sequence[str]) -> Iterator[tuple[str, int]]:
-    """The dotted name and the line of each entry of a data file, nested by indentation."""
+    """The dotted name and the line of each entry of a data file."""
+    text = "\n".join(lines)
+    return _keys_of_json(text) if _OPENS_JSON.match(text) else _keys_by_indentation(lines)
+
+
+def _keys_of_json(text: str) -> Iterator[tuple[str, int]]:
+    """However it is laid out."""
+    around, line = [""], 1
+    for token in _JSON_TOKEN.finditer(text):
+        if token["key"]:
+            around[-1] = token["key"]
+            yield ".".join(filter(None, around[-_MAX_DEPTH:])), line
+        elif token[0] == "{":
+            around.append("")
+        elif token[0] == "}" and len(around) > 1:
+            around.pop()
+        line += token[0].count("\n")
+
+
+def _keys_by_indentation(lines: Sequence[str]) -> Iterator[tuple[str, int]]:
     around: list[tuple[int, str]] = []
     for number, line in enumerate(lines, 1):
         if entry := _ENTRY.match(line):

@@ -1,3 +1,7 @@
+import json
+
+import pytest
+
 from doclea.graph.changes.symbols import symbol_changes
 
 TOTAL = "def {}(prices, rate):\n    net = sum(price for price in prices if price)\n    return net + net * rate\n"
@@ -60,3 +64,13 @@ def test_routes_columns_and_keys_are_among_them(changed):
         ("added", "carts.paid_at"),
         ("removed", "cart.drop"),
     }
+
+
+@pytest.mark.parametrize("indent", [None, 0])
+def test_the_keys_of_json_do_not_depend_on_its_layout(changed, indent):
+    before = {"cart": {"pay": '"Pay": {', "drop": "Drop"}, "save": "Save"}
+    after = before | {"cart": {"pay": before["cart"]["pay"]}}
+    diff = changed({"lang/en.json": json.dumps(before, indent=2)}, {"lang/en.json": json.dumps(after, indent=indent)})
+    assert [(status, name) for status, _, name, _ in told(diff) if name and status != "reformatted"] == [
+        ("removed", "cart.drop")
+    ]
