@@ -20,6 +20,7 @@ from doclea.indexing.snapshot import Snapshot
 from doclea.indexing.tasks import BackgroundTask
 from doclea.indexing.vectors import Vectors
 from doclea.memory.files.memory_file import CONFLICTED
+from doclea.memory.index.catalog import seconds_left
 from doclea.memory.library import Library
 from doclea.memory.record import COMMITS, DOCS, MEMORIES
 from doclea.memory.snapshot import LibrarySnapshot
@@ -81,7 +82,7 @@ class Scheduler:
         listing, code = self._tree.poll(), self._code.snapshot()
         if self._code.pending(code, listing):
             if self._background:
-                self._scanning.request(wait=_left(deadline))
+                self._scanning.request(wait=seconds_left(deadline))
             elif wait:
                 self._updater.update()
             listing, code = self._tree.poll(), self._code.snapshot()
@@ -98,7 +99,7 @@ class Scheduler:
         if vectors:
             self._finish_few_vectors(code.graph, deadline)
             if self._cross_encoder:
-                self._cross_encoder.load(_left(deadline))
+                self._cross_encoder.load(seconds_left(deadline))
         return self._snapshot(listing, code)
 
     def prepare(self, question: str) -> None:
@@ -151,7 +152,7 @@ class Scheduler:
         deadline = time.monotonic() + _CLOSING_SECONDS
         self._embedder.settle(_CLOSING_SECONDS)
         for task in (self._reading, self._scanning, self._warming, self._grouping, self._embedding, self._maintenance):
-            task.join(_left(deadline))
+            task.join(seconds_left(deadline))
         for store in (self.library, self._code, self._embedder):
             store.close()
 
@@ -171,7 +172,7 @@ class Scheduler:
             return
         self._grouped = state
         if not self._communities.is_built:
-            self._grouping.request(wait=_left(deadline))
+            self._grouping.request(wait=seconds_left(deadline))
         elif len(graph) + len(self.library.records()) < _SMALL_PROJECT:
             self._grouping.request(wait=_MOMENT_SECONDS if self._background else None)
         else:
@@ -188,7 +189,7 @@ class Scheduler:
             self._maintenance.request()
 
     def _maintain_when_idle(self) -> None:
-        while not self._closed.wait(_left(self._last_call + _QUIET_SECONDS)):
+        while not self._closed.wait(seconds_left(self._last_call + _QUIET_SECONDS)):
             if time.monotonic() >= self._last_call + _QUIET_SECONDS:
                 mark_in_use(self._folder, self._root)
                 self._communities.update(self._code.snapshot().graph, self.library.records())
@@ -203,10 +204,10 @@ class Scheduler:
 
     def _finish_few_vectors(self, graph: CodeGraph, deadline: float | None) -> None:
         missing = self._vectors.missing(graph)
-        if not self._embedder.load(_left(deadline)) or not missing:
+        if not self._embedder.load(seconds_left(deadline)) or not missing:
             return
         if self._background:
-            self._embedding.request(wait=_left(deadline) if missing <= _FEW_VECTORS_IN_SERVER else 0)
+            self._embedding.request(wait=seconds_left(deadline) if missing <= _FEW_VECTORS_IN_SERVER else 0)
         elif missing <= _FEW_VECTORS:
             self._vectors.embed_all(graph, partial(self.progress, "Embedding"))
 
@@ -262,7 +263,3 @@ class Scheduler:
 
 def _extended(deadline: float | None) -> float | None:
     return deadline and max(deadline, time.monotonic() + _LIBRARY_SECONDS)
-
-
-def _left(deadline: float | None) -> float | None:
-    return None if deadline is None else max(0.0, deadline - time.monotonic())

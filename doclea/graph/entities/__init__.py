@@ -3,17 +3,15 @@
 from doclea.graph.entities.build import build_entities
 from doclea.graph.entities.entity_graph import EntityGraph
 from doclea.graph.entities.insights import find_insights
-from doclea.graph.entities.model import CommunityLink, CommunityView, Insight, Member, Overview
+from doclea.graph.entities.model import CommunityView, Insight, Member
 from doclea.graph.entities.neighbourhood import linked_records
 from doclea.graph.entities.scope import Scope
 
 __all__ = [
-    "CommunityLink",
     "CommunityView",
     "EntityGraph",
     "Insight",
     "Member",
-    "Overview",
     "Scope",
     "build_entities",
     "find_insights",
