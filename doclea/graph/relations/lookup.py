@@ -23,6 +23,8 @@ _SEPARATOR = re.compile(r"::|->|(?<!^)(?<!\.)#|[.:/\\]")
 _OPERATOR = re.compile(r"(.*\w)(?:#|\.|::)([-+*/%<=>!~&|^\[\]]+@?|operator\b[^\w(]+)")
 _SILENT_QUALIFIERS = frozenset({"", "crate", "self", "super", "this", "prototype", "Companion"})
 _FOLDER_FILES = frozenset({"__init__", "index", "mod"})
+# A component goes by its file's name.
+_COMPONENTS = (".vue", ".svelte", ".astro", ".razor")
 _MAX_ANCESTORS = 50
 
 
@@ -39,7 +41,8 @@ def find_symbols(graph: CodeGraph, text: str) -> list[int]:
         return _ranked(graph, _by_name(graph, split[2], paths))
     if (routes := routes_at(graph, text)) and (text[0] != "/" or not _paths(graph, text)):
         return _ranked(graph, routes)
-    return _ranked(graph, _by_name(graph, text) or [graph.nodes_in(path).start for path in _paths(graph, text)])
+    paths = (path for suffix in ("", *_COMPONENTS) for path in _paths(graph, text + suffix))
+    return _ranked(graph, _by_name(graph, text) or [graph.nodes_in(path).start for path in paths])
 
 
 def _paths(graph: CodeGraph, written: str) -> list[str]:

@@ -83,7 +83,11 @@ def _to_database(reporter: Reporter, query: Query, found: Sequence[Node]) -> Gra
     spellings = [*(each for asked in query.relations for each in asked.subject), *query.paths, *names]
     # A component goes by its file's name.
     stems = {stem_of(file.path): file.path for file in reporter.graph.files if file.role == Role.SOURCE}
-    starts = _meant(reporter, [*spellings, *(stems[name] for name in names if name in stems)])[:_PATH_READINGS]
+    files = [stems[name[0]] for name, surety in query.names.items() if surety > 0.5 and ".".join(name) in stems]
+    starts = _meant(reporter, [*spellings, *files])[:_PATH_READINGS]
+    # The calls in top-level lines, such as a component's markup, are their file's.
+    graph = reporter.graph
+    found = [node if node.is_symbol else graph.node(graph.nodes_in(node.path).start) for node in found]
     searched = [] if starts else [Subject((node,)) for node in found if node.role == Role.SOURCE]
     asked = {term: weight for term, weight in {**query.terms, **query.keywords.terms}.items() if term not in _DATABASE}
     way = trace(reporter.graph, reporter.lines, starts or searched, asked)

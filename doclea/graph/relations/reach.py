@@ -121,7 +121,7 @@ def call_path(graph: CodeGraph, start: Subject, goal: Subject) -> list[Hop]:
 def paths_to(graph: CodeGraph, start: Subject, is_goal: Callable[[int], bool]) -> Iterator[list[Hop]]:
     """A shortest chain to each node that passes a test, the nearest first."""
     starts = sorted({index for node in start.nodes for index in members(graph, node)})
-    return _search(graph, starts, is_goal, int(graph.roles[starts].max()), (*RUNS, "references"))
+    return _search(graph, starts, is_goal, int(graph.roles[start.indexes].max()), (*RUNS, "references"))
 
 
 def _search(

@@ -41,3 +41,12 @@ def test_the_answers_follow_routes_requests_and_renders(reported):
     summary, *steps = answer_question(project, read_query("how does PotCard reach the database?")).lines
     assert "`open` -> `GET /pots/{id}` -> `show_pot` -> `load_pot`" in summary
     assert steps[-1].startswith("- `load_pot` queries the database at app.py:5 `return db.run(")
+
+
+def test_a_component_goes_by_its_name_and_a_flow_starts_from_any_hit(reported):
+    project = reported({**APP, "web/Shelf.vue": APP["web/PotCard.vue"], "empty.py": ""})
+    assert "web/PotCard.vue" in told(project, "PotCard", "definition")
+    graph, query = project.graph, read_query("what happens when I click it?")
+    answers = {index: answer_question(project, query, [graph.node(index)]) for index in range(len(graph))}
+    assert all("`load_pot`" in answers[index].lines[0] for index in graph.nodes_in("web/Shelf.vue"))
+    assert answer_question(project, read_query("how does Shelf reach the database?")).title.startswith("Path from web")
