@@ -53,6 +53,8 @@ _COMMON_SHARE, _COMMON_FILES = 0.08, 8
 _LINES_AROUND, _SIBLINGS = 2, 6
 _READ_FOR_LINES = 12
 _TELLING_LINE = 20
+# A name with more definitions than this, such as `Page`, is no reason.
+_NAMESAKES = 8
 
 
 @dataclass(frozen=True)
@@ -235,6 +237,7 @@ class Signals:
         }
         holding = self._texts.holding({word for words, _ in kinds.values() for word in words[:_MAX_WORDS]})
         own = {*names, *(each.old.last_name for each in self._changes if each.old and each.vanished)}
+        usual = {name for name in own if len(self._graph.named(name)) > _NAMESAKES}
         limit = max(_COMMON_FILES, _COMMON_SHARE * len(self._present))
         for name, (words, told) in kinds.items():
             held: dict[str, dict[str, float]] = {}
@@ -247,7 +250,7 @@ class Signals:
             top = max((sum(each.values()) for each in held.values()), default=0)
             for path, each in held.items():
                 # Such a word still counts, but is no reason to give.
-                telling = {word: worth for word, worth in each.items() if word in own or _is_identifier(word)}
+                telling = {word: each[word] for word in each.keys() - usual if word in own or _is_identifier(word)}
                 reason = partial(_with_words, told, telling) if telling else None
                 self._add(path, name, (sum(each.values()) / (top + 0.5)) ** 0.75, reason)
 

@@ -67,7 +67,8 @@ def entry_points(
     inside = {path for path in paths if "/" not in path or sizes[path.partition("/")[0]] > _MINOR * sizes.total()}
     reach = {path: _reach(modules, path) for path in sorted(filter(allows, inside or paths))}
     found = sorted((path for path in reach if 2 * reach[path] > max(reach.values())), key=lambda path: -reach[path])
-    found += sorted(filter(allows, filter(_STARTED.search, modules.weights)), key=lambda path: path.count("/"))
+    if started := sorted(filter(allows, filter(_STARTED.search, modules.weights)), key=lambda path: path.count("/")):
+        found = [path for path in found if reach[path] > _MINOR * len(modules.weights)] + started
     installed = [
         f"the command {code_span(name)} ({code_span(target)})"
         for manifest in ("pyproject.toml", "package.json")

@@ -19,6 +19,9 @@ _RECEIVER, _KEY = re.compile(r"[.>:@#]\s?$"), re.compile(r" ?(:(?!:)|=(?![=>]))"
 _UNPACKS, _UNPACKED = re.compile(r"(^|[{,])\s*$"), re.compile(r" ?([,}]|$)")
 _DECLARES = re.compile(r"\b(?:let|const|var|val)\s+(?:mut\s+)?$")
 _EXPORT = re.compile(r"export\s++(?:default\s++|(?:type\s*+)?\{[\w\s,$]*+)|exports\s*+=\s*+(?:\{[\w\s,$]*+)?")
+_IMPORTS = re.compile(
+    r"(?:\s*+(?:import|from|use|using|package|export(?= \{))\b(?:[^\n{(=]|\{[^{}(]*+\}|\([^()]*+\))*+)++\s*+"
+)
 _DOCSTRING_LINES = 2
 
 
@@ -89,6 +92,11 @@ def is_stored(language: str | None, kind: str) -> bool:
 def declares_variable(before: str) -> bool:
     """Whether the name that follows this start of a line is declared there."""
     return _DECLARES.search(before[-40:]) is not None
+
+
+def only_passes_names(text: str) -> bool:
+    """Whether some lines are nothing but imports and lists of exports."""
+    return _IMPORTS.fullmatch(text) is not None
 
 
 def opens_export(before: str) -> bool:

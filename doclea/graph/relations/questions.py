@@ -19,6 +19,7 @@ from doclea.text.markdown import one_line
 from doclea.text.terms import terms
 
 _DATABASE = frozenset(terms("database db sql"))
+_CONTROLS = frozenset(terms("click press tap submit button form"))
 _MAX_LINES = 40
 _MAX_RELATED = 20
 _HOLDER_CHARACTERS = 7000
@@ -75,9 +76,9 @@ def _answer(reporter: Reporter, asked: RelationAsked, subjects: list[Subject]) -
 
 
 def _to_database(reporter: Reporter, query: Query, found: Sequence[Node]) -> GraphAnswer | None:
-    """Unless the question names the database, only a way across HTTP is an answer."""
+    """A question that does not name the database must be about a control, and the way must cross HTTP."""
     is_named = bool(query.terms.keys() & _DATABASE)
-    if query.relations and not is_named:
+    if not is_named and (query.relations or _CONTROLS.isdisjoint(query.terms)):
         return None
     names = [".".join(name) for name, surety in query.names.items() if surety >= 1]
     spellings = [*(each for asked in query.relations for each in asked.subject), *query.paths, *names]

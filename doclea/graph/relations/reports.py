@@ -65,6 +65,8 @@ class Reporter:
 
         is_called = bool(calls) or main.kind in CALLABLE_KINDS
         summary = f"{located(main)} has {self._tally(calls, 'caller') if is_called else self._tally(others, 'use')}"
+        if is_stored(main.language, main.kind) and not others:
+            summary = f"{located(main)} is in the database's schema"
         if indirect := sum(use.is_indirect and use.kind == "calls" for use in calls):
             summary += (
                 f", {'all' if indirect == len(calls) > 1 else f'{indirect:,}'} through a method that it overrides"

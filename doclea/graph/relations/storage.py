@@ -54,6 +54,8 @@ def trace(graph: CodeGraph, lines: Lines, starts: Sequence[Subject], asked: Mapp
             *([[]] if queries(start.main.index) else []),
             *islice(paths_to(graph, start, lambda index: bool(queries(index))), _WAYS_COMPARED),
         ]
+        # A second request is a link or a redirect, and what follows it is another story.
+        if sum(hop.way == "is handled by" for hop in hops) <= 1
     ]
     words = {end.index: set(terms(" ".join(source(end)))) for _, _, end in ways}
     holders = Counter(term for each in words.values() for term in each & asked.keys())

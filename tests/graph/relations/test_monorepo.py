@@ -56,7 +56,8 @@ def test_a_flow_starts_at_what_search_found_and_ends_at_the_query_that_is_meant(
     answer = answer_question(garden, read_query("what happens when I click the button?"), found)
     assert "`Can.water` -> `useUpdatePot.mutationFn` -> `ANY /api/pots/{id}` -> `pot` -> `updatePot`" in answer.lines[0]
     assert answer.lines[-1] == "- `Pot` db/schema.prisma:1 declares the table"
-    assert answer_question(garden, read_query("where is the button?"), found) is None
+    for other in ("where is the button?", "where does the uploaded file end up?"):
+        assert answer_question(garden, read_query(other), found) is None
 
 
 def test_a_schema_and_its_migrations_declare_one_column(garden):
