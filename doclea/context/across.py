@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from doclea.budget.tokens import remembering_counter
 from doclea.context import pipeline
@@ -34,9 +36,19 @@ from doclea.text.markdown import one_line
 
 Asked = tuple[Snapshot, ContextRequest, Settings]
 
-# Every project has some best match. One counts by this power of its best beside the best of all.
+# A project's records count by this power of its best match beside the best of all.
 _SHARPNESS = 2.0
+# Its code takes no room if the log-odds that it holds an answer lie this far below another's, and fades just before.
+_OUTDONE, _STEEPNESS = 4.5, 4
+# Beyond these log-odds one project is not likelier than another, as when both ends of an application hold a feature.
+_CERTAIN = 8.0
 _WEAK = "The code matches are weak; these projects may not have this. Ask again with other keywords."
+
+
+class _Weight(NamedTuple):
+    records: float
+    code: float
+    """And of all that comes with the code."""
 
 
 def answer_across(
@@ -48,8 +60,8 @@ def answer_across(
         for name, (snapshot, request, settings) in projects.items()
     }
     found = {name: retrieval.candidates for name, (_, retrieval) in results.items()}
-    best = {name: max((each.relevance for each in own if _is_match(each)), default=0.0) for name, own in found.items()}
-    leader = max(best, key=lambda name: best[name])
+    weights = _weights({name: retrieval for name, (_, retrieval) in results.items()})
+    leader = max(weights, key=lambda name: weights[name])
     first, (snapshot, request, settings) = next(iter(projects.items()))
     query, plan = results[first][1].query, results[first][0].metadata
     shares = {source: plan.shares[source] for source in get_args(Source) if source in plan.shares}
@@ -57,8 +69,8 @@ def answer_across(
     candidates = {each.id: each for each in _crossing_answer(snapshot, query, request, joined)}
     is_answered = bool(candidates)
     for name, own in found.items():
-        weight = (best[name] / best[leader]) ** _SHARPNESS if best[leader] else 1.0
         for each in own:
+            weight = weights[name].records if each.source == "rag" and not each.why else weights[name].code
             if _is_common(each):
                 candidates.setdefault(each.id, each)
             elif not (is_answered and each.source == "kag" and each.why):
@@ -92,6 +104,28 @@ def answer_across(
         for entry in evidence_for(rewrite.query, ranking, packed)
     ]
     return Answer(packed.text, metadata, evidence)
+
+
+def _weights(found: Mapping[str, pipeline.Retrieval]) -> dict[str, _Weight]:
+    """Every project has some best match, so each counts by how it compares with the best of all."""
+    code, records = (
+        np.array([_best(each.candidates, is_record) for each in found.values()]) for is_record in (False, True)
+    )
+    log_odds = np.clip([each.code_log_odds for each in found.values()], -_CERTAIN, _CERTAIN)
+    standing = np.maximum(0, 1 - ((log_odds.max() - log_odds) / _OUTDONE) ** _STEEPNESS)
+    best = np.maximum(code * standing, records)
+    of_records = _beside(best, best.max())
+    of_code = standing * _beside(np.maximum(code, records), records.max())
+    return dict(zip(found, map(_Weight, of_records.tolist(), of_code.tolist()), strict=True))
+
+
+def _beside(relevance: NDArray[np.float64], best: float) -> NDArray[np.float64]:
+    return np.minimum(1, relevance / best) ** _SHARPNESS if best else np.ones(len(relevance))
+
+
+def _best(candidates: Iterable[Candidate], is_record: bool) -> float:
+    matches = (each for each in candidates if _is_match(each) and (each.source == "rag") == is_record)
+    return max((each.relevance for each in matches), default=0.0)
 
 
 def _rules_of(

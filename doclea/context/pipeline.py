@@ -1,5 +1,6 @@
 """The way of a query, all in `answer`: read it, find memories and code, link them, add insights, fuse and pack."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -81,6 +82,8 @@ class Retrieval:
     ranking: Sequence[Ranked]
     """Every candidate in its place, once they are fused. Evidence lists only some of those left out."""
     packed: Packed
+    code_log_odds: float = -math.inf
+    """That the code holds an answer."""
 
 
 def answer(
@@ -142,7 +145,8 @@ def answer(
         relevant = relevant_ids(query, prose_vector, filters, weights.memory, plan.records_searched, code, now)
         return relevant | {each.hit.record.id for each in rules_of(now, packed)}
 
-    retrieval = Retrieval(query, [ranked.candidate for ranked in ranking], records_in, code, ranking, packed)
+    fused = [ranked.candidate for ranked in ranking]
+    retrieval = Retrieval(query, fused, records_in, code, ranking, packed, searched.log_odds)
     return _answer(snapshot, request, rewrite, plan, retrieval, timings), retrieval
 
 

@@ -1,5 +1,6 @@
 """Whether the code holds an answer at all. Some passage always scores best, so the ranking cannot tell."""
 
+import math
 from dataclasses import astuple, dataclass
 from typing import Literal
 
@@ -35,12 +36,16 @@ class Confidence:
     """Of the best hit. It compares across questions and projects."""
     room: float = 0.0
     """How much room the hits are worth, from 0 for a brief look at the best to 1 for all that they need."""
+    log_odds: float = -math.inf
+    """That the code holds an answer. Unlike relevance, these tell a likely project from a far likelier one."""
 
 
 def judge(query: Query, pool: Pool, weights: ConfidenceWeights) -> Confidence:
     signals = confidence_signals(query, pool.matches)
     named = max(float(pool.signal(name).max(initial=0)) for name in _NAMING)
-    chance = max(float(1 / (1 + np.exp(-signals @ astuple(weights)))), min(1.0, named))
+    naming = math.inf if named >= 1 else math.log(named / (1 - named)) if named > 0 else -math.inf
+    log_odds = max(float(signals @ astuple(weights)), naming)
+    chance = (1 + math.tanh(log_odds / 2)) / 2
     meaning, _, _, unmatched, _ = signals.tolist()
     topic = meaning + unmatched / 2 + _best_score(pool.matches, pool.matches.keywords)
     # A filter that leaves a few files has said where the answer is, and any word will do.
@@ -50,7 +55,8 @@ def judge(query: Query, pool: Pool, weights: ConfidenceWeights) -> Confidence:
         return Confidence("off topic", _OFF_TOPIC_RELEVANCE)
     # Much of a report is about other things than the code, and asking again would not change that.
     room = 1.0 if query.is_report else float(np.interp(chance, _ROOM, (0, 1)))
-    return Confidence("weak" if chance < _WEAK_BELOW else "sure", float(np.interp(chance, *_RELEVANCE)), room)
+    relevance = float(np.interp(chance, *_RELEVANCE))
+    return Confidence("weak" if chance < _WEAK_BELOW else "sure", relevance, room, log_odds)
 
 
 def confidence_signals(query: Query, matches: Matches) -> Scores:

@@ -1,5 +1,6 @@
 """Code, by search and by the graph. `code_sections.py` writes it out."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from posixpath import dirname, splitext
@@ -57,6 +58,7 @@ class FoundCode:
     """Best first."""
     hint: str = ""
     """What to tell the caller if the matches are weak."""
+    log_odds: float = -math.inf
 
 
 def corpus_of(snapshot: Snapshot, filters: Filters) -> Corpus:
@@ -101,7 +103,9 @@ def retrieve_code(
     found = replace(found, hits=[hit for hit in hits if hit.node.index not in taken])
     searched = _candidates(snapshot, query, found, room, roominess)
     hint = _hint(query, found) if is_weak and worth == 1 and hits else ""
-    return FoundCode(sorted([*answered, *searched], key=lambda each: -each[1].relevance), hint)
+    return FoundCode(
+        sorted([*answered, *searched], key=lambda each: -each[1].relevance), hint, found.confidence.log_odds
+    )
 
 
 def _rejected_last(hits: list[CodeHit], query: Query) -> list[CodeHit]:

@@ -40,7 +40,10 @@ def _dependents(joined: JoinedTexts, name: str, nodes: Sequence[int]) -> Iterato
     graph, own = joined.graph, joined.members[name].graph
     changed = [index for node in nodes if (index := graph.find(f"{name}/{own.node(node).id}")) is not None]
     found = impact_of(graph, changed, changed, None)
-    rows = [*zip(found.nodes, found.through, found.lines, strict=True)]
+    # All of an application is some steps from any part, so only the code that crosses over is listed, and its users.
+    beyond = {at for at in found.nodes if graph.split(graph.node(at).path)[0] != name}
+    crossing = {at for at, through in zip(found.nodes, found.through, strict=True) if through not in beyond}
+    rows = [row for row in zip(found.nodes, found.through, found.lines, strict=True) if crossing.intersection(row[:2])]
     doubtful = [(graph.edges.source[row], graph.edges.target[row], graph.edges.line[row]) for row in found.possible]
     for some, adverb in ((rows, ""), (doubtful, "possibly ")):
         for source, target, line in ((graph.node(a), graph.node(b), int(line)) for a, b, line in some):
