@@ -1,5 +1,6 @@
 """Several projects, asked as one."""
 
+import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -23,8 +24,9 @@ from doclea.graph.changes.symbols import SymbolChange
 from doclea.graph.relations import Reporter, describe
 from doclea.graph.relations.subjects import subjects_of
 from doclea.indexing.snapshot import Snapshot
+from doclea.memory.published.reading import PublishedReads
 from doclea.memory.record import COMMITS, DOCS, MEMORIES
-from doclea.operations import changes
+from doclea.operations import changes, memories
 from doclea.operations.paths import in_project, with_plain_globs
 from doclea.project import Project, review_for
 from doclea.query import Query, read_query
@@ -62,7 +64,7 @@ class ProjectGroup(Project):
         if whole := self._review(query, request, rewrite, timings) or self._briefings(query, request):
             return whole, lambda: whole
         with timings.stage("freshness"):
-            snapshots = self._snapshots(self.asked, vectors=True)
+            snapshots = self._searched(vectors=True)
             joined = self._joined(self._snapshots(self._projects)) if query.relations else None
         if not joined and len(self.asked) == 1:
             return self._first.answer(request)
@@ -80,7 +82,10 @@ class ProjectGroup(Project):
     @takes(SearchRequest)
     def search(self, request: SearchRequest) -> list[Memory]:
         found: dict[tuple[str | None, str], Memory] = {}
-        lists = self._of_each(lambda name: [(name, memory) for memory in self.asked[name].search(request)])
+        snapshots = self._searched(vectors=bool(request.query))
+        lists = self._of_each(
+            lambda name: [(name, each) for each in memories.search(snapshots[name], request, self.asked[name].settings)]
+        )
         for name, memory in (each for row in zip_longest(*lists.values()) for each in row if each):
             owned = replace(memory, project=name) if memory.collection in (MEMORIES, DOCS, COMMITS) else memory
             found.setdefault((owned.project, owned.id), owned)
@@ -170,6 +175,16 @@ class ProjectGroup(Project):
         with ThreadPoolExecutor(len(projects)) as threads:
             taken = threads.map(lambda project: project.snapshot(vectors=vectors), projects.values())
             return dict(zip(projects, taken, strict=True))
+
+    def _searched(self, vectors: bool) -> dict[str, Snapshot]:
+        """The published collections are the same for all, so the first project alone reads them."""
+        snapshots = self._snapshots(self.asked, vectors)
+        own = [name for each in snapshots.values() for name in each.library.published.own_projects]
+        for at, (name, snapshot) in enumerate(snapshots.items()):
+            published = PublishedReads(() if at else snapshot.library.published.collections, own)
+            library = dataclasses.replace(snapshot.library, published=published)
+            snapshots[name] = dataclasses.replace(snapshot, library=library)
+        return snapshots
 
     def _joined(self, snapshots: Mapping[str, Snapshot], even_if_unlinked: bool = False) -> JoinedTexts | None:
         """The asked projects with those that links tie to them. None if no link crosses."""

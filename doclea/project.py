@@ -29,7 +29,6 @@ from doclea.operations.budget import allocate_budget
 from doclea.operations.code import describe_code
 from doclea.operations.history import History
 from doclea.operations.paths import with_plain_globs, with_work_tree
-from doclea.operations.publishing import publish
 from doclea.operations.status import status_of
 from doclea.operations.storing import Storing
 from doclea.operations.window import window_for
@@ -209,6 +208,8 @@ class Project:
 
     def publish(self, uri: str, *, name: str | None = None, remove: bool = False) -> Published:
         """Replace what the project has published at `uri` with its memories and documents as they are now."""
+        from doclea.operations.publishing import publish
+
         return publish(self.root, self.settings, uri, name, remove, self._scheduler.progress)
 
     def export_graph(self, format: Literal["jsonl", "graphml"] = "jsonl", *, guesses: bool = False) -> Iterator[str]:

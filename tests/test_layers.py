@@ -1,6 +1,9 @@
 """A folder imports only from those below it."""
 
 import ast
+import re
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -42,3 +45,10 @@ def test_no_files_import_each_other_in_a_circle():
         names = [f"{node.module}.{alias.name}" for node in nodes for alias in node.names]
         imports[module] = {name if name in modules else name.rpartition(".")[0] for name in names}
     assert len(list(TopologicalSorter(imports).static_order())) >= len(modules)
+
+
+def test_one_project_imports_nothing_for_several_or_for_a_store():
+    command = [sys.executable, "-c", "import sys, doclea.project, doclea.tools.server; print(*sys.modules)"]
+    imported = subprocess.check_output(command, encoding="utf-8").split()
+    unneeded = r"doclea\.(group|.*\.(across|http|publisher|collection|shared_table))\b"
+    assert "doclea.memory.library" in imported and not [name for name in imported if re.match(unneeded, name)]

@@ -31,6 +31,8 @@ class Entry:
     """Of the library, when the entry was last known to be valid."""
     unexplained: Retrieval | None
     """Kept until the answer's evidence is asked for."""
+    published: dict[str, str]
+    """The version of each published table that it searched."""
 
     def is_valid(self, snapshot: Snapshot) -> bool:
         """Its records are unchanged, and the retriever, asked again, finds no other."""
@@ -63,8 +65,7 @@ class AnswerCache:
     """Safe to share between threads. The lock guards the dictionary, and is not held while an entry is checked."""
 
     def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
-        # Others may publish at any moment, and only a search of their store would tell.
-        self._is_on = settings.cache and not any(isinstance(each, str) for each in settings.collections.values())
+        self._is_on = settings.cache
         self._lock = threading.Lock()
         self._entries: TTLCache[bytes, Entry] = TTLCache(settings.cache_entries, settings.cache_ttl, clock)
         self._graph: CodeGraph | None = None
@@ -76,7 +77,7 @@ class AnswerCache:
         with self._lock:
             self._follow(snapshot.graph)
             entry = None if snapshot.notes else self._entries.get(key)
-        is_hit = entry is not None and entry.is_valid(snapshot)
+        is_hit = entry is not None and snapshot.library.published.are_at(entry.published) and entry.is_valid(snapshot)
         with self._lock:
             self._hits += is_hit
             self._misses += not is_hit
@@ -94,7 +95,10 @@ class AnswerCache:
         ids.update(name for each in shown if isinstance(each, GraphProvenance) for name in each.source_memory_ids)
         records = {id: snapshot.library.records().get(id) for id in ids}
         unexplained = None if request.include_evidence else retrieval
-        entry = Entry(answer, records, retrieval.records_in, snapshot.library.generation, unexplained)
+        library = snapshot.library
+        entry = Entry(
+            answer, records, retrieval.records_in, library.generation, unexplained, library.published.versions
+        )
         if request.web_results:  # Their candidates hold whole pages, which are too large to keep.
             entry.evidence()
         with self._lock:

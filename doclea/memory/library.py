@@ -14,7 +14,6 @@ from doclea.memory.index.catalog import Catalog
 from doclea.memory.index.indexer import Indexer
 from doclea.memory.index.search import similar_memories
 from doclea.memory.index.succession import is_decision_record, link_name
-from doclea.memory.published.collection import PublishedCollection
 from doclea.memory.published.naming import project_name
 from doclea.memory.published.reading import PublishedReads
 from doclea.memory.record import COMMITS, DOCS, MEMORIES, Record, Stored
@@ -51,11 +50,13 @@ class Library:
         uris = {name: uri for name, uri in settings.collections.items() if isinstance(uri, str)}
         if taken := uris.keys() & {MEMORIES, DOCS, COMMITS}:
             raise DocleaError(f"Rename the collection {min(taken)} in your settings, since that name is Doclea's own.")
-        own = project_name(root) if uris else ""
-        self._published = [
-            PublishedCollection(name, uri, embedder.model_key, own, settings.collection_timeout)
-            for name, uri in uris.items()
-        ]
+        self._published, self._published_as = [], []
+        if uris:
+            from doclea.memory.published.collection import PublishedCollection
+
+            key, timeout = embedder.model_key, settings.collection_timeout
+            self._published = [PublishedCollection.shared(name, uri, key, timeout) for name, uri in uris.items()]
+            self._published_as = [project_name(root)]
         self._catalog = Catalog(self._sources, index_dir / "records.msgpack")
         self._indexer = Indexer(self._catalog, index_dir / _TABLES, embedder, _main_tables(root, index_dir))
 
@@ -72,7 +73,7 @@ class Library:
         self._indexer.update(deadline)
 
     def snapshot(self) -> LibrarySnapshot:
-        published = PublishedReads(self._published)
+        published = PublishedReads(self._published, self._published_as)
         return LibrarySnapshot(self.files, published, self._catalog.contents, self._indexer.latest, self._indexer)
 
     def records(self) -> Mapping[str, Record]:

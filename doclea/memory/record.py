@@ -92,7 +92,7 @@ class RecordFilter:
     exclude_paths: tuple[str, ...] = ()
     ids: frozenset[str] | None = None
     exclude_ids: frozenset[str] = frozenset()
-    exclude_project: str = ""
+    exclude_projects: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ class LibrarySnapshot:
             return record
         if not (names := [each.name for each in self.published.collections if id.startswith(f"{each.name}:")]):
             return self.files.get(id)
-        if found := self.published.beside(list, lambda each: each.get(id), names):
+        if found := self.published.get(id, names):
             return found[0]
         raise DocleaError(" ".join(self.published.notes) or f"Nothing is published as {id[:200]!r}. Search to find it.")
 
@@ -81,7 +81,7 @@ class LibrarySnapshot:
         """Newest first. A published collection is listed only if the filter names it."""
         chosen = self._passing(filter)
         if filter.collections:
-            chosen += self.published.beside(list, lambda each: each.select(filter, limit), filter.collections)
+            chosen += self.published.select(filter, limit)
         return heapq.nsmallest(limit, chosen, lambda each: (-seconds_of(each.updated), each.path, each.start_line))
 
     def search(
@@ -105,11 +105,7 @@ class LibrarySnapshot:
 
         if filter.ids is not None:  # They are among the project's own records.
             return local()
-        hits = self.published.beside(
-            local,
-            lambda collection: collection.search(query, vector, filter, limit, weights),
-            filter.collections,
-        )
+        hits = self.published.search(local, query, vector, filter, limit, weights)
         return sorted(hits, key=lambda hit: -hit.relevance)[:limit]
 
     def _passing(self, wanted: RecordFilter) -> list[Record]:

@@ -14,7 +14,7 @@ from doclea.memory.files.store import MemoryStore
 from doclea.memory.index.catalog import Catalog
 from doclea.memory.index.rows import Row, rows_of
 from doclea.memory.published.naming import project_name
-from doclea.memory.published.publisher import Publisher
+from doclea.memory.published.publisher import Publisher, carried_over
 from doclea.memory.record import MEMORIES
 from doclea.memory.sources.base import Source
 from doclea.memory.sources.folders import DocumentSource, MemorySource
@@ -43,13 +43,14 @@ def publish(
     publisher = Publisher(uri, settings.embedding_model, embedder.model_key, embedder.encode(["width"]).shape[1])
     if remove and name not in (projects := publisher.projects()):
         raise DocleaError(f"{name} is not published there. Give --name one of: {', '.join(sorted(projects)[:20])}.")
-    embedded: list[Row] = []
-    with ThreadPoolExecutor(usable_cores()) as threads:
-        for row in threads.map(lambda row: row.embedded(embedder), publisher.with_known_vectors(rows, name)):
-            embedded.append(row)
-            progress("Embedding", len(embedded), len(rows))
-    publisher.replace(name, embedded)
-    publisher.optimize()
+    if (changed := carried_over(rows, publisher.published(name))) is not None:
+        embedded: list[Row] = []
+        with ThreadPoolExecutor(usable_cores()) as threads:
+            for row in threads.map(lambda row: row.embedded(embedder), changed):
+                embedded.append(row)
+                progress("Embedding", len(embedded), len(rows))
+        publisher.replace(name, embedded)
+    publisher.optimize(purge=remove)
     memories = sum(row.record.collection == MEMORIES for row in rows)
     return Published(uri, name, commit, memories, len(rows) - memories, skipped)
 

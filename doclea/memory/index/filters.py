@@ -23,7 +23,7 @@ def record_test(wanted: RecordFilter) -> Callable[[Record], bool]:
         return (
             (wanted.ids is None or record.id in wanted.ids)
             and record.id not in wanted.exclude_ids
-            and (not wanted.exclude_project or record.project != wanted.exclude_project)
+            and record.project not in wanted.exclude_projects
             and (not wanted.collections or record.collection in wanted.collections)
             and (wanted.type is None or record.type == wanted.type)
             and record.importance >= (wanted.min_importance or 0)
@@ -49,8 +49,8 @@ def filter_expressions(wanted: RecordFilter) -> list[Any]:
         expressions.append(col("id").isin(sorted(wanted.ids)))
     if wanted.exclude_ids:
         expressions.append(~col("id").isin(sorted(wanted.exclude_ids)))
-    if wanted.exclude_project:
-        expressions.append(col("project") != wanted.exclude_project)
+    if wanted.exclude_projects:
+        expressions.append(~col("project").isin(list(wanted.exclude_projects)))
     return expressions
 
 

@@ -48,9 +48,10 @@ def search(
     limit: int,
     weights: MemoryWeights,
     is_current: Callable[[Row], bool] = lambda row: True,
+    candidates: int | None = None,
 ) -> list[Hit]:
-    """Best first. Ties go to the more important record, then to the newer."""
-    rows = table.candidates(searched_terms(query), vector, wanted, max(limit, _CANDIDATES))
+    """Best first. Ties go to the more important record, then to the newer. Each index gives so many `candidates`."""
+    rows = table.candidates(searched_terms(query), vector, wanted, candidates or max(limit, _CANDIDATES))
     scorer, passes = Scorer(table, query, vector, weights), record_test(wanted)
     # A candidate brings the records that took its place, and a translation brings its original.
     records = [row.record for row in rows]

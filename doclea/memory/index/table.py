@@ -1,4 +1,4 @@
-"""A LanceDB table of records, on the local disk or on object storage. No other file knows its columns.
+"""A LanceDB table of records, on the local disk or on object storage. Only it and `SharedTable` know the columns.
 
 A row is a record, with a vector for each of its passages. LanceDB ranks a row by the best of them.
 """
@@ -54,8 +54,7 @@ _BODY = msgspec.msgpack.Decoder(tuple[Record, tuple[Span, ...], str])
 _INDEXED_PASSAGES = 2000
 # The vector index is trained again each time the table has grown so many times.
 _GROWTH = 4
-# Small partitions, since each that a question probes may have to be fetched.
-_VECTOR_INDEX = {"distance_type": "cosine", "target_partition_size": 1000, "sample_rate": 40, "max_iterations": 15}
+VECTOR_TRAINING = {"distance_type": "cosine", "sample_rate": 40, "max_iterations": 15}
 # Compaction leaves fragments of this many rows alone, so that its cost does not grow with the table.
 _FRAGMENT_ROWS = 5000
 _INNERMOST = re.compile(r'<Message>([^<]+)|message: "([^"]+)')
@@ -76,7 +75,7 @@ class TableError(Exception):
 
 
 @contextmanager
-def _translated_errors() -> Iterator[None]:
+def translated_errors() -> Iterator[None]:
     try:
         yield
     except Exception as error:  # Lance and Arrow report damage under many names.
@@ -92,7 +91,7 @@ def import_lancedb() -> Any:
     return lancedb
 
 
-@_translated_errors()
+@translated_errors()
 def connect(uri: str, options: Mapping[str, str] | None = None) -> Any:
     lancedb = import_lancedb()
     if uri.startswith("file://"):  # LanceDB would take `%20` in it for part of a name.
@@ -109,7 +108,7 @@ def row_version(record: Record) -> int:
 class Table:
     """One version of a table, for any number of threads. A write leaves it as it is, and makes the next version."""
 
-    @_translated_errors()
+    @translated_errors()
     def __init__(self, database: Any, name: str, model: str) -> None:
         """`model` is the reader's key. A table with another model's vectors is searched by words alone."""
         self._database, self._name = database, name
@@ -121,6 +120,7 @@ class Table:
             raise ValueError(f"it is in format {found}, and this release of Doclea reads format {FORMAT}")
         has_vectors = "vectors" in schema.names and self.labels["model_key"] == model
         self._width: int | None = schema.field("vectors").type.value_type.list_size if has_vectors else None
+        self._schema = schema
         self._read = ["body", *["vectors"] * has_vectors]
         self._frequencies: dict[str, int] = {}
         self._taken: LRUCache[int, Row] = LRUCache(_REMEMBERED_PASSAGES, lambda row: min(len(row.spans), 100))
@@ -128,7 +128,7 @@ class Table:
         self._lock = threading.Lock()
 
     @classmethod
-    @_translated_errors()
+    @translated_errors()
     def create(cls, database: Any, name: str, model: str, width: int | None = None, **labels: str) -> Self:
         """Or open it, if another process has made it. Without a `width`, the first vectors that are written give it."""
         import pyarrow as pa
@@ -147,25 +147,19 @@ class Table:
         return opened
 
     @cached_property
-    @_translated_errors()
+    @translated_errors()
     def totals(self) -> NDArray[np.float64]:
         """The numbers of records, passages and terms, each by `Kind`."""
-        kinds, *counts = (column.to_numpy() for column in self._select(["kind", "passages", "length"]).columns)
-        return np.array([np.bincount(kinds, each, len(Kind)) for each in (None, *counts)], float).reshape(3, len(Kind))
+        return self._count()
 
     @cached_property
-    @_translated_errors()
+    @translated_errors()
     def versions(self) -> dict[str, tuple[int, bool]]:
         """By id, each `row_version`, and whether the row has its vectors. For the table of one project."""
         ids, *facts = self._select(["id", "version", "is_embedded"]).to_pydict().values()
         return dict(zip(ids, zip(*facts, strict=True), strict=True))
 
-    @_translated_errors()
-    def projects(self) -> Counter[str]:
-        """How many records each has."""
-        return Counter(self._select(["project"])["project"].to_pylist())
-
-    @_translated_errors()
+    @translated_errors()
     def frequency(self, term: str) -> int:
         """How many records hold the term."""
         if self.totals[2].sum() <= _COUNTED_TERMS:
@@ -176,7 +170,7 @@ class Table:
                 self._frequencies[term] = count
         return count
 
-    @_translated_errors()
+    @translated_errors()
     def candidates(self, terms: Sequence[str], vector: Vector | None, wanted: RecordFilter, count: int) -> list[Row]:
         """The best by words and the best by meaning.
 
@@ -189,9 +183,10 @@ class Table:
         groups = {False: col("kind") < first, True: col("kind") >= first}
         sizes = {False: int(self.totals[0, :first].sum()), True: int(self.totals[0, first:].sum())}
         found: set[int] = set()
+        limited = []
         for is_document, group in groups.items():
             if sizes[is_document] <= count:
-                found.update(self._row_ids(group, is_document) if sizes[is_document] else ())
+                found.update(self._row_ids(group, is_document))
                 continue
             searches = [self._matching(terms).select(["_score"])] if terms else []
             if vector is not None and len(vector) == self._width:
@@ -202,85 +197,92 @@ class Table:
                 if filters or (others := sizes[not is_document]) > count:
                     where = group & (reduce(operator.and_, filters) | col("is_replaced")) if filters else group
                     search, others = search.where(where), 0
-                found.update(search.with_row_id(True).limit(count + others).to_arrow()["_rowid"].to_pylist())
-        return self._take(sorted(found))
+                limited.append(search.with_row_id(True).limit(count + others))
+        return self._take(sorted(found.union(*(each["_rowid"].to_pylist() for each in self._results(limited)))))
 
-    @_translated_errors()
+    @translated_errors()
     def passing(self, wanted: RecordFilter, count: int | None = None) -> list[Row]:
         """In no order."""
         filters = filter_expressions(wanted)
-        return _rows(self._select(self._read, reduce(operator.and_, filters) if filters else None, count))
+        return rows_in(self._select(self._read, reduce(operator.and_, filters) if filters else None, count))
 
-    @_translated_errors()
+    @translated_errors()
     def named(self, names: Collection[Named], paths: Collection[Named] = ()) -> list[Row]:
         """The rows with one of these `link_name`s or paths."""
         from lancedb.expr import col
 
         asked = {"name": names, "path": paths}
         tests = [col(column).isin(list(map(":".join, values))) for column, values in asked.items() if values]
-        return _rows(self._select(self._read, reduce(operator.or_, tests))) if tests else []
+        return rows_in(self._select(self._read, reduce(operator.or_, tests))) if tests else []
 
-    @_translated_errors()
-    def vectors_of(self, text_keys: Collection[int], project: str = "") -> dict[int, Vectors]:
+    @translated_errors()
+    def vectors_of(self, text_keys: Collection[int]) -> dict[int, Vectors]:
         from lancedb.expr import col
 
         if not text_keys or not self._width:
             return {}
-        rows = _rows(self._select(self._read, (col("project") == project) & col("text_key").isin(list(text_keys))))
+        rows = rows_in(self._select(self._read, col("text_key").isin(list(text_keys))))
         return {row.text_key(): row.vectors for row in rows if row.vectors is not None}
 
-    @_translated_errors()
+    @translated_errors()
     def write(self, rows: Sequence[Row], project: str = "", removed: Collection[str] | None = ()) -> None:
-        """In one commit, add or replace the rows and delete the project's `removed` ids; with None, all its others."""
+        """In one commit, add or replace the rows and delete the project's `removed` ids.
+
+        With None, the rows are all that the project is to have, and those that it has already are left where they are.
+        """
         from lancedb.expr import col
 
         table = self._database.open_table(self._name)
         width = next((row.vectors.shape[1] for row in rows if row.vectors is not None), None)
         if width and "vectors" not in table.schema.names:
             table.add_columns(_vector_field(width))
-        merge = table.merge_insert(_KEY).when_matched_update_all().when_not_matched_insert_all()
+        differing = "target.version != source.version" if removed is None else None
+        merge = table.merge_insert(_KEY).when_matched_update_all(where=differing).when_not_matched_insert_all()
         if removed is None or removed:
             own = col("project") == project
             merge.when_not_matched_by_source_delete((own & col("id").isin(list(removed)) if removed else own).to_sql())
         merge.execute(_columns(rows, table.schema))
 
-    @_translated_errors()
+    @translated_errors()
     def unindexed(self) -> tuple[int, int]:
         """How many rows each search has to scan, and in how many fragments the table is."""
         statistics = self._table.stats()["fragment_stats"]
         return self._table.index_stats("terms_idx").num_unindexed_rows, statistics["num_fragments"]
 
-    @_translated_errors()
-    def optimize(self, keep: timedelta, is_shared: bool = False) -> None:
-        """Merge small fragments, index new rows, and delete the versions that are older than `keep`.
-
-        Others may be writing to a shared table. Its filters get indexes too, since a scan would cross the network.
-        """
-        from lancedb.index import Bitmap, BTree, IvfSq
-
+    @translated_errors()
+    def optimize(self, keep: timedelta) -> None:
+        """Merge small fragments, index new rows, and delete the versions that are older than `keep`."""
         table = self._database.open_table(self._name)
-        names = {index.name for index in table.list_indices()}
-        for column in ("kind", "project", "is_replaced", "type", "name", "path") if is_shared else ():
-            if f"{column}_idx" not in names:
-                table.create_index(column, config=BTree() if column in ("name", "path") else Bitmap())
-        records, passages = self.totals[:2].sum(axis=1)
-        # The quantizer is trained on the vectors that there are.
-        if self._width and passages >= _INDEXED_PASSAGES and table.count_rows("is_embedded") >= records / 2:
-            name = f"vectors_{int(math.log(passages / _INDEXED_PASSAGES, _GROWTH))}"
-            trained = {each for each in names if each.startswith("vectors_")}
-            if name > max(trained, default=""):
-                table.create_index("vectors", name=name, config=IvfSq(**_VECTOR_INDEX))
-                trained.add(name)
-            for outgrown in sorted(trained)[:-1]:
-                table.drop_index(outgrown)
+        self._index_vectors(table, self.totals)
         compaction = {"target_rows_per_fragment": _FRAGMENT_ROWS}
-        table.optimize(cleanup_older_than=keep, delete_unverified=not is_shared, compaction_options=compaction)
+        table.optimize(cleanup_older_than=keep, delete_unverified=True, compaction_options=compaction)
 
-    @_translated_errors()
+    @translated_errors()
     def copy_to(self, database: Any) -> None:
         """As a table with no trace of deleted rows, which `optimize` leaves in large fragments and in the indexes."""
         rows = self._table.search().limit(None).to_batches()
         _index_terms(database.create_table(self._name, rows, schema=self._table.schema, mode="overwrite"))
+
+    def _count(self) -> NDArray[np.float64]:
+        kinds, *counts = (column.to_numpy() for column in self._select(["kind", "passages", "length"]).columns)
+        return np.array([np.bincount(kinds, each, len(Kind)) for each in (None, *counts)], float).reshape(3, len(Kind))
+
+    def _vector_index(self, passages: int) -> Any:
+        from lancedb.index import IvfSq
+
+        return IvfSq(target_partition_size=1000, **VECTOR_TRAINING)
+
+    def _index_vectors(self, table: Any, totals: NDArray[np.float64]) -> None:
+        records, passages = totals[:2].sum(axis=1)
+        # The quantizer is trained on the vectors that there are.
+        if self._width and passages >= _INDEXED_PASSAGES and table.count_rows("is_embedded") >= records / 2:
+            name = f"vectors_{int(math.log(passages / _INDEXED_PASSAGES, _GROWTH))}"
+            trained = {each.name for each in table.list_indices() if each.name.startswith("vectors_")}
+            if name > max(trained, default=""):
+                table.create_index("vectors", name=name, config=self._vector_index(int(passages)))
+                trained.add(name)
+            for outgrown in sorted(trained)[:-1]:
+                table.drop_index(outgrown)
 
     @cached_property
     def _all_frequencies(self) -> Counter[str]:
@@ -297,10 +299,13 @@ class Table:
             rows = {id: self._taken[id] for id in ids if id in self._taken}
         if new := [id for id in ids if id not in rows]:
             found = self._table.take_row_ids(new).select(self._read).with_row_id().to_arrow()
-            rows.update(zip(found["_rowid"].to_pylist(), _rows(found), strict=True))
+            rows.update(zip(found["_rowid"].to_pylist(), rows_in(found), strict=True))
             with self._lock:
                 self._taken.update((id, rows[id]) for id in new)
         return [rows[id] for id in ids]
+
+    def _results(self, searches: Sequence[Any]) -> list[Any]:
+        return [search.to_arrow() for search in searches]
 
     def _matching(self, terms: Sequence[str]) -> Any:
         from lancedb.query import MatchQuery
@@ -351,7 +356,7 @@ def _columns(rows: Sequence[Row], schema: Any) -> Any:
     return table.append_column(field, pa.ListArray.from_arrays(ends, flat, mask=pa.array(lacking, "bool")))
 
 
-def _rows(found: Any) -> list[Row]:
+def rows_in(found: Any) -> list[Row]:
     """Lance does not notice damage inside a value. zlib's checksum does for a body, and its length for a vector."""
     vectors: list[Vectors | None] = [None] * len(found)
     if "vectors" in found.schema.names:

@@ -3,17 +3,20 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
 
 from benchmarks.object_store import client_variables
 from doclea import DocleaError, Project
-from doclea.memory.index import table
+from doclea.group import ProjectGroup
+from doclea.memory.index import shared_table, table
 from doclea.memory.index.rows import Row, rows_of
+from doclea.memory.index.shared_table import SharedTable
 from doclea.memory.index.table import Table, connect
 from doclea.memory.published.naming import TABLE, project_name
-from doclea.memory.published.publisher import Publisher
+from doclea.memory.published.publisher import Publisher, carried_over
 from doclea.memory.record import Record, RecordFilter
 from doclea.query import read_query
 from doclea.tools.catalog import TOOLS
@@ -78,6 +81,79 @@ def test_others_find_what_was_published_and_publishing_again_replaces_only_that(
         assert [each.content for each in project.search("how long do refunds take?")] == ["Refunds take two days."]
         publish(billing, uri, remove=True)
         assert [each.project for each in project.search(filters={"collections": ["team"]})] == ["depot"]
+
+
+def test_only_what_differs_is_written_again_and_answers_are_cached_until_then(billing, folder_uri, tmp_path):
+    first = publish(billing, folder_uri).commit
+    with reader(tmp_path / "empty", folder_uri) as project:
+        entry = project.context("how long do refunds take?").evidence[0].memory
+        assert (entry.project, entry.commit) == ("acme/billing", first)
+        billing.write({"code.py": ""}).commit("Add code")
+        publish(billing, folder_uri)
+        assert project.context("how long do refunds take?").metadata.cache_hit
+        billing.write({"README.md": "# Billing\n\nRefunds take two days.\n"}).commit("Hurry")
+        second = publish(billing, folder_uri).commit
+        assert f"commit {second[:10]}" in project.context("how long do refunds take?").text
+    commits = {each.path: each.commit for each in published(folder_uri)}
+    assert (commits["README.md"], commits["docs/adr/0002-ses.md"]) == (second, first)
+
+
+def test_two_publishers_of_one_project_never_mix_their_changes(folder_uri):
+    def rows(commit, *texts):
+        return rows_of([Record(str(at), content=text, project="p", commit=commit) for at, text in enumerate(texts)])
+
+    publisher = Publisher(folder_uri, "model", "key", 2)
+    publisher.replace("p", base := rows("1", "Same", "Old", "Old"))
+    editions = [
+        carried_over(rows("2", "Same", "New", "Old"), base),
+        carried_over(rows("3", "Same", "Old", "New"), base),
+    ]
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(partial(publisher.replace, "p"), editions))
+    assert sorted(each.content for each in published(folder_uri)) == ["New", "Old", "Same"]
+
+
+def test_a_large_table_keeps_its_statistics_and_finds_what_came_after_them(folder_uri, monkeypatch):
+    monkeypatch.setattr(shared_table, "_SAMPLE", 20)
+    monkeypatch.setattr(table, "_COUNTED_TERMS", 0)
+    publisher = Publisher(folder_uri, "model", "key", 2)
+    pages = [Record(f"docs:{at}", "docs", content=f"Van v{at}", path=f"{at}.md", project="depot") for at in range(40)]
+    for project, records in (("depot", pages), ("shop", [Record("a", content="Quokkas", project="shop")])):
+        publisher.replace(project, rows_of(records))
+        publisher.optimize()
+    large = SharedTable(connect(folder_uri), TABLE, "key")
+    assert (large.totals[0].sum(), large.unindexed()[0]) == (40, 1)
+    assert [large.frequency(term) for term in ("van", "v7", "quokka", "absent")] == [40, 1, 1, 0]
+    assert "shop" in {row.record.project for row in large.candidates(["quokka"], None, RecordFilter(), 5)}
+    publisher.replace("depot", [])
+    publisher.optimize(purge=True)
+    assert SharedTable(connect(folder_uri), TABLE, "key").totals[0].sum() == 1
+
+
+def test_many_passages_get_a_vector_index_that_finds_the_nearest(folder_uri):
+    vectors = np.random.default_rng(0).standard_normal((2100, 1, 32))
+    vectors = (vectors / np.linalg.norm(vectors, axis=2, keepdims=True)).astype(np.float16)
+    rows = [Row(Record(str(at), content="a", project="p"), ((0, 1),), "\na", each) for at, each in enumerate(vectors)]
+    publisher = Publisher(folder_uri, "model", "key", 32)
+    publisher.replace("p", rows)
+    publisher.optimize()
+    assert "vectors_0" in {each.name for each in connect(folder_uri).open_table(TABLE).list_indices()}
+    found = SharedTable(connect(folder_uri), TABLE, "key").candidates([], vectors[7, 0], RecordFilter(), 3)
+    assert "7" in {row.record.id for row in found}
+
+
+def test_projects_asked_as_one_read_a_collection_once_and_skip_all_their_own_rows(billing, folder_uri, tmp_path):
+    publish(billing, folder_uri)
+    billing.write({"README.md": "# Billing\n\nRefunds take two days.\n"})
+    collections = {"team": folder_uri, "lost": f"{folder_uri}2"}
+    with (
+        reader(tmp_path / "empty", folder_uri, collections=collections) as empty,
+        reader(billing.root, folder_uri, collections=collections) as own,
+    ):
+        group = ProjectGroup({"empty": empty, "own": own}, ["empty", "own"])
+        text = group.context("how long do refunds take?").text
+        assert [each.content for each in group.search("how long do refunds take?")] == ["Refunds take two days."]
+    assert "two days" in text and "five days" not in text and text.count("lost was not searched") == 1
 
 
 def test_nothing_personal_or_secret_is_published_and_a_project_does_not_find_its_own_old_text(billing, folder_uri):
