@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 # More workers than this only wait for the one process that writes.
 _MAX_WORKERS = 8
 # Enough to keep the others busy while one has a long task, or while another thread holds up the caller.
-_TASKS_PER_WORKER = 24
+_TASKS_AHEAD = 64
 _ENVIRONMENT = {
     # Otherwise the children import from the current folder first, and a project's random.py would be run.
     "PYTHONSAFEPATH": "1",
@@ -48,11 +48,11 @@ class Workers(ExitStack):
         self, function: Callable[[Task], Result], tasks: Iterable[Task], on_crash: Callable[[Task], Result]
     ) -> Iterator[Result]:
         """Results in order, with only some held at a time. `on_crash` stands in for a task that kills its worker."""
-        waiting, ahead = deque(tasks), _TASKS_PER_WORKER * usable_cores()
+        waiting = deque(tasks)
         running: deque[Future[Result]] = deque()
         while waiting:
             try:
-                running += [self._submit(function, task) for task in islice(waiting, len(running), ahead)]
+                running += [self._submit(function, task) for task in islice(waiting, len(running), _TASKS_AHEAD)]
                 result = running.popleft().result()
             except BrokenExecutor:
                 # A dead worker fails every task in the pool, so the first is tried again by itself.

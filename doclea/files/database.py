@@ -42,8 +42,14 @@ class Database:
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
-        """A consistent view, or an atomic change. Damage found on the way removes the file and is raised."""
+        """A consistent view, or an atomic change. Damage found on the way removes the file and is raised.
+
+        A view inside another transaction is part of that one, and costs next to nothing.
+        """
         with self._lock, self._naming_disk_errors():
+            if not write and self._connection is not None and self._connection.in_transaction:
+                yield self._connection
+                return
             connection = self._connect()
             try:
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")

@@ -23,6 +23,19 @@ def test_a_new_reader_does_not_wait_for_a_writer(pair, monkeypatch):
             assert reading.execute("SELECT * FROM t").fetchall() == []
 
 
+def test_a_view_inside_another_sees_the_same_moment(pair):
+    reader, writer = pair
+    with reader.transaction() as outer:
+        assert outer.execute("SELECT * FROM t").fetchall() == []
+        for _ in range(2):
+            with writer.transaction(write=True) as writing:
+                writing.execute("INSERT INTO t VALUES (1)")
+            with reader.transaction() as inner:
+                assert inner.execute("SELECT * FROM t").fetchall() == []
+    with reader.transaction() as later:
+        assert len(later.execute("SELECT * FROM t").fetchall()) == 2
+
+
 def test_the_second_to_meet_the_damage_leaves_the_rebuilt_file_alone(pair):
     first, second = pair
     with pytest.raises(sqlite3.DatabaseError), second.transaction() as late:

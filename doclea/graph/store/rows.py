@@ -144,15 +144,17 @@ class _Ids(dict[tuple[str, str], int]):
 
 def link_row(path: str, resolution: Resolution) -> LinkRow:
     ids = _Ids()
-    edges = [
-        (ids[path, e.source], ids[e.target_path, e.target], e.line, EDGE_KINDS.index(e.kind), round(e.confidence * 100))
-        for e in resolution.edges
-    ]
+    found, edges = resolution.edges, np.zeros(len(resolution.edges), EDGE)
+    edges["source"] = [ids[path, edge.source] for edge in found]
+    edges["target"] = [ids[edge.target_path, edge.target] for edge in found]
+    edges["line"] = [edge.line for edge in found]
+    edges["kind"] = [EDGE_KINDS.index(edge.kind) for edge in found]
+    edges["percent"] = np.rint(100 * np.array([edge.confidence for edge in found]))
     open_calls = [(ids[path, call.source], term_hash(call.name), call.line) for call in resolution.open_calls]
     return LinkRow(
         path,
-        np.array(edges, EDGE).tobytes(),
-        msgspec.msgpack.encode([edge.name for edge in resolution.edges]),
+        edges.tobytes(),
+        msgspec.msgpack.encode([edge.name for edge in found]),
         np.array(open_calls, OPEN_CALL).tobytes(),
         msgspec.msgpack.encode(sorted(resolution.packages)),
         np.array(sorted(map(term_hash, resolution.consulted)), "<u4").tobytes(),

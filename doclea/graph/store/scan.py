@@ -26,9 +26,9 @@ Item = TypeVar("Item")
 Step = tuple[str, int, int]
 """A stage of the work, how much of it is done, and how much there is."""
 
-# Starting the workers takes about as long as parsing this much.
+# Starting the workers pays for itself with this much to parse, or this many files to link.
 _PARALLEL_BYTES = 600_000
-_PARALLEL_LINKS = 150
+_PARALLEL_LINKS = 400
 # Large files lie side by side. In one batch, they would keep one worker busy while the others wait.
 _BATCH_FILES, _BATCH_BYTES = 24, 200_000
 
@@ -56,7 +56,7 @@ def scan(database: Database, root: Path, files: Mapping[str, Stamp], words: dict
 
     with Workers() as workers:
         tasks = ([(path, digests.get(path)) for path in batch] for batch in _batches(changed, files))
-        if sum(files[path][0] for path in changed) > _PARALLEL_BYTES:
+        if is_parallel := sum(files[path][0] for path in changed) > _PARALLEL_BYTES:
             parsed = _read_in_workers(workers, root, tasks)
         else:
             parsed = (_read_files(root, batch) for batch in tasks)
@@ -64,11 +64,11 @@ def scan(database: Database, root: Path, files: Mapping[str, Stamp], words: dict
 
         with database.transaction(write=True) as connection:
             paths = tables.files_to_resolve(connection)
-        if len(paths) > _PARALLEL_LINKS:
+        if is_parallel or len(paths) > _PARALLEL_LINKS:
             linked = workers.map(partial(_link_in_worker, database.path), _batches(paths, files), _linking_crashed)
         else:
             linker = _linker(database)
-            linked = (_link_files(linker, batch) for batch in _batches(paths, files))
+            linked = (_link_files(database, linker, batch) for batch in _batches(paths, files))
         yield from _store("Linking", len(paths), linked, database, joining.write_bound)
     joining.join(database, root)
 
@@ -134,19 +134,21 @@ def _linker(database: Database) -> "FileLinker":
 
 
 @cache
-def _worker_linker(path: Path) -> "FileLinker":
-    return _linker(tables.open_database(path))
+def _worker_linker(path: Path) -> tuple[Database, "FileLinker"]:
+    database = tables.open_database(path)
+    return database, _linker(database)
 
 
 def _link_in_worker(database_path: Path, paths: Sequence[str]) -> list[BoundRow]:
-    return _link_files(_worker_linker(database_path), paths)
+    return _link_files(*_worker_linker(database_path), paths)
 
 
-def _link_files(linker: "FileLinker", paths: Sequence[str]) -> list[BoundRow]:
+def _link_files(database: Database, linker: "FileLinker", paths: Sequence[str]) -> list[BoundRow]:
     rows = []
     for path in paths:
         try:
-            linked = linker.link(path)
+            with database.transaction():  # One for all of its look-ups.
+                linked = linker.link(path)
         except (LookupError, ValueError, TypeError, AttributeError, RecursionError):
             _log.exception("The calls in %s could not be resolved", path)
             linked = Linked(Resolution([], [], [], set()))

@@ -71,10 +71,14 @@ def test_any_sequence_of_edits_gives_the_graph_of_a_scan_from_nothing(rounds):
 def test_worker_processes_give_the_same_index(shop, monkeypatch):
     alone = from_nothing(shop.root)
     monkeypatch.setattr(scan, "_PARALLEL_BYTES", 0)
-    monkeypatch.setattr(scan, "_PARALLEL_LINKS", 0)
     monkeypatch.setattr(scan, "_BATCH_FILES", 2)
     assert alone[1]
     assert from_nothing(shop.root) == alone
+
+
+def test_large_files_that_lie_side_by_side_go_to_different_workers():
+    files = {name: (size, 0, 0, 0) for name, size in zip("abcde", (10, 900_000, 900_000, 10, 10), strict=True)}
+    assert list(scan._batches(files, files)) == [["a", "b"], ["c"], ["d", "e"]]
 
 
 def test_a_scan_that_is_stopped_anywhere_resumes(shop, tmp_path, monkeypatch):
