@@ -62,7 +62,7 @@ class Binder:
 
     def type_callbacks(self) -> None:
         """Give the untyped parameters of a function literal the types that its callee passes."""
-        if not (self.rules.typed_arguments and self._untyped):
+        if not self._untyped:
             return
         expected = {
             value.id: declared
@@ -140,7 +140,7 @@ class Binder:
             else:
                 binding = Binding(scope.start, type=declared, steps=steps)
             scope.bind(name, binding)
-            if declared is None and scope.match is not None and scope.match.role == "lambda":
+            if self.rules.typed_arguments and declared is None and scope.match and scope.match.role == "lambda":
                 self._untyped.setdefault(scope.match.node.id, []).append((len(scope.parameters) - 1, steps, binding))
 
     def _bind_variable(self, match: Match, scope: Scope) -> None:

@@ -1,8 +1,10 @@
 """Turns syntax nodes into terms, replacing local names by their values."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -45,6 +47,8 @@ _LAST_CHILD = words("reference_expression composite_literal cast_expression")
 _ANNOTATIONS = words("annotation marker_annotation attribute constructor_invocation")
 _RECEIVERS = words("self cls this")
 _BRANCH = re.compile(r"(?:if|unless|case|when|match|(?:expression_)?switch)(?:_|$)")
+_ADDS_PATH = re.compile(rb"[+.]=\s*\w?[\"'`]/")
+_NOT_IN_A_NAME = re.compile(r"[^\w$]")
 _KOTLIN_VARIABLE = re.compile(r"\$(\w+)")
 
 
@@ -228,8 +232,17 @@ class Terms:
 
     def _is_extended(self, name: str, start: int, end: int) -> bool:
         """Whether more of a path is added to a variable between two offsets."""
-        added = re.escape(name.encode()) + rb"\s*[+.]=\s*\w?[\"'`]/"
-        return self.source.data.find(b"= ", start, end) >= 0 and bool(re.search(added, self.source.data[start:end]))
+        offsets = self._extensions.get(name, ())
+        return bisect_left(offsets, start) < bisect_left(offsets, end)
+
+    @cached_property
+    def _extensions(self) -> dict[str, list[int]]:
+        """By a variable's name, the offsets at which a path is added to it."""
+        offsets = defaultdict(list)
+        for added in _ADDS_PATH.finditer(self.source.data):
+            before = self.source.between(max(0, added.start() - _MAX_TEXT), added.start())
+            offsets[_NOT_IN_A_NAME.split(before.rstrip())[-1]].append(added.start())
+        return offsets
 
     def _parameter(self, scope: Scope, name: str) -> Term | None:
         if scope.match is None:

@@ -9,7 +9,9 @@ from doclea.graph.model import Symbol
 from doclea.text.terms import STOPWORDS, split_identifier, words_in
 
 # Comments and messages keep their word order, which the model makes use of.
-_PROSE = re.compile(r"(?<![\w'])(?:[A-Za-z][a-z']{0,24}[,.]? ){3,40}[A-Za-z][a-z']{0,24}")
+_PROSE = re.compile(
+    r"[A-Za-z](?<![\w'].)[a-z']{0,24}+[,.]?+ (?:[A-Za-z][a-z']{0,24}+[,.]?+ ){2,39}[A-Za-z][a-z']{0,24}"
+)
 # Embedding time grows with length, and a passage says what matters first.
 _PROSE_WORDS, _WORDS = 40, 56
 _READ_CHARACTERS = 2500

@@ -177,6 +177,14 @@ UNCERTAIN = {
 }
 
 
+def test_a_url_that_is_added_to_is_not_taken_for_its_start():
+    script = """
+        function longer() { let url = "/api/teas"; url += "/1"; fetch(url); }
+        function other(curl) { let url = "/api/teas"; curl += "/1"; fetch(url); url += "/1"; }
+    """
+    assert Application(UNCERTAIN | {"web/a.js": script}).edges("requests") == {"other -> GET /api/teas"}
+
+
 def test_an_uncertain_match_is_a_possibility():
     app = Application(UNCERTAIN)
     assert app.edges("requests") == {

@@ -35,6 +35,14 @@ READS = {
         """,
         {("look", "Pot.size"), ("look", "LIMIT")},
     ),
+    "a.js": (
+        """
+        const $ = 1, size$ = 2, größe = 3, size = 4
+        function look() { return [$, size$, `${größe}`] }
+        function hide() { return "size" /* size */ + sizes }
+        """,
+        {("look", "$"), ("look", "size$"), ("look", "größe")},
+    ),
     "a.go": (
         """
         package a
