@@ -15,7 +15,7 @@ from doclea.graph.store.code_graph import CodeGraph, IndexedFile
 from doclea.graph.store.passages import PASSAGE, POSTING
 from doclea.text.terms import term_hash
 
-# Postings are sorted a segment at a time, which bounds the memory that sorting takes.
+# Postings are sorted a segment at a time, which bounds the memory that sorting takes and numbers in 16 bits.
 _SEGMENT_PASSAGES = 60_000
 # A segment this small is sorted again with the next change, so that edits do not pile up segments.
 _SMALL_SEGMENT_PASSAGES = 5_000
@@ -29,7 +29,7 @@ class _Segment:
     """The row and the number of passages of each."""
     terms: NDArray[np.uint32]
     starts: Nodes
-    passages: NDArray[np.uint32]
+    passages: NDArray[np.unsignedinteger]
     counts: NDArray[np.uint32]
     """Four bytes, one for each field. They move far faster as one number."""
 
@@ -46,7 +46,7 @@ class _Segment:
             [(file.row, size) for file, size in zip(files, sizes, strict=True)],
             terms[starts],
             np.append(starts, len(terms)),
-            passages.take(order),
+            passages.take(order).astype(np.min_scalar_type(sum(sizes))),
             postings["counts"].view(np.uint32).ravel().take(order),
         )
 

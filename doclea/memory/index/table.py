@@ -298,11 +298,21 @@ class Table:
         with self._lock:
             rows = {id: self._taken[id] for id in ids if id in self._taken}
         if new := [id for id in ids if id not in rows]:
-            found = self._table.take_row_ids(new).select(self._read).with_row_id().to_arrow()
+            found = self._fetch(new)
             rows.update(zip(found["_rowid"].to_pylist(), rows_in(found), strict=True))
             with self._lock:
                 self._taken.update((id, rows[id]) for id in new)
         return [rows[id] for id in ids]
+
+    def _fetch(self, ids: Sequence[int]) -> Any:
+        """Reading all of a small table, a few megabytes, takes no longer than picking some rows out of it."""
+        if self.totals[1].sum() <= _REMEMBERED_PASSAGES:
+            return self._whole.filter(np.isin(self._whole["_rowid"].to_numpy(), np.array(ids, np.uint64)))
+        return self._table.take_row_ids(ids).select(self._read).with_row_id().to_arrow()
+
+    @cached_property
+    def _whole(self) -> Any:
+        return self._table.search().select(self._read).with_row_id(True).limit(None).to_arrow()
 
     def _results(self, searches: Sequence[Any]) -> list[Any]:
         return [search.to_arrow() for search in searches]
