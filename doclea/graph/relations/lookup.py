@@ -41,8 +41,8 @@ def find_symbols(graph: CodeGraph, text: str) -> list[int]:
         return _ranked(graph, _by_name(graph, split[2], paths))
     if (routes := routes_at(graph, text)) and (text[0] != "/" or not _paths(graph, text)):
         return _ranked(graph, routes)
-    paths = (path for suffix in ("", *_COMPONENTS) for path in _paths(graph, text + suffix))
-    return _ranked(graph, _by_name(graph, text) or [graph.nodes_in(path).start for path in paths])
+    files = (path for suffix in ("", *_COMPONENTS) for path in _paths(graph, text + suffix))
+    return _ranked(graph, _by_name(graph, text) or [graph.nodes_in(path).start for path in files])
 
 
 def _paths(graph: CodeGraph, written: str) -> list[str]:
