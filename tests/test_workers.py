@@ -24,3 +24,10 @@ def test_workers_run_neither_the_callers_script_nor_the_current_folders_modules(
     (tmp_path / "unguarded.py").write_text(script, encoding="utf-8")
     assert subprocess.check_output([sys.executable, tmp_path / "unguarded.py"], cwd=project).split() == [b"1", b"2"]
     assert not (project / "ran").exists()
+
+
+def test_a_scans_workers_load_neither_the_settings_nor_the_models():
+    script = "import sys, doclea.graph.store.scan, doclea.graph.links.find, doclea.graph.links.linker\n"
+    script += "print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").split()
+    assert not {"pydantic", "doclea.embeddings"} & set(loaded)

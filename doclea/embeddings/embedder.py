@@ -1,6 +1,5 @@
 """One model's vectors: computed at most once on a machine, and never waited for longer than a caller allows."""
 
-import hashlib
 import sqlite3
 import threading
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from cachetools import LRUCache
 from doclea.embeddings.loading import Loadable
 from doclea.embeddings.models import Encoder, Vector, load_encoder, model_identity
 from doclea.files.database import Database
+from doclea.text.keys import text_key
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS vectors (id INTEGER PRIMARY KEY, key INTEGER NOT NULL UNIQUE, vector BLOB NOT NULL);
@@ -25,12 +25,6 @@ CREATE TABLE IF NOT EXISTS vectors (id INTEGER PRIMARY KEY, key INTEGER NOT NULL
 MAX_VECTORS = 1_000_000
 _KEYS_PER_STATEMENT = 900
 _LENGTH_TOLERANCE = 0.02
-
-
-def text_key(text: str) -> int:
-    """A signed 64-bit hash, as SQLite stores integers."""
-    digest = hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=8).digest()
-    return int.from_bytes(digest, "little", signed=True)
 
 
 class Embedder(Loadable[Encoder]):

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import msgspec
 
-from doclea.embeddings.embedder import text_key
 from doclea.errors import DocleaError
 from doclea.files.stamps import stamp_of
 from doclea.files.writing import delete, write_atomically
@@ -15,6 +14,7 @@ from doclea.graph.relations.subjects import subjects_of
 from doclea.indexing.snapshot import Snapshot
 from doclea.memory.files.memory_file import file_name
 from doclea.memory.record import Anchor, Record
+from doclea.text.keys import text_key
 
 
 def named_anchors(

@@ -9,12 +9,13 @@ import simsimd
 from numpy.typing import NDArray
 
 from doclea.arrays import Nodes, Scores, best
-from doclea.embeddings.embedder import Embedder, text_key
+from doclea.embeddings.embedder import Embedder
 from doclea.embeddings.models import Vector
 from doclea.graph import Lines
 from doclea.graph.store.code_graph import CodeGraph
 from doclea.graph.store.gists import gist
 from doclea.graph.store.passages import passage_text
+from doclea.text.keys import text_key
 
 # Small batches reuse the same memory, and stay in the processor's cache.
 _READ_BATCH = 900

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from doclea import Project
-from doclea.embeddings.embedder import Embedder, text_key
+from doclea.embeddings.embedder import Embedder
 from doclea.embeddings.models import prompts_of
 from doclea.settings import DEFAULT_EMBEDDING_MODEL
+from doclea.text.keys import text_key
 
 
 @pytest.mark.parametrize("damage", [b"\xff" * 768, bytes(768), b"odd", b""], ids=["nan", "zeros", "short", "empty"])

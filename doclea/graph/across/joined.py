@@ -9,12 +9,12 @@ import msgspec
 import numpy as np
 from cachetools import LRUCache, cached
 
-from doclea.embeddings.embedder import text_key
 from doclea.graph.across.crossings import Crossing, Member, crossings
 from doclea.graph.store.code_graph import CodeGraph, FileLinks
 from doclea.graph.store.rows import EDGE, EDGE_KINDS, OPEN_CALL
 from doclea.graph.store.units import UNIT, node_id
 from doclea.graph.store.words import TextFiles
+from doclea.text.keys import text_key
 
 
 class JoinedGraph(CodeGraph):

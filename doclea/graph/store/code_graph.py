@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doclea.arrays import Nodes, Scores, distinct, sorted_with_order
-from doclea.embeddings.embedder import text_key
 from doclea.files.roles import Role
 from doclea.graph.languages import language_of
 from doclea.graph.model import FACT_CONFIDENCE, EdgeKind, Symbol
 from doclea.graph.store.passages import PASSAGE
 from doclea.graph.store.rows import EDGE, EDGE_KINDS, OPEN_CALL
 from doclea.graph.store.units import FILE, KINDS, LINES, UNIT, UNIT_LANGUAGES, name_hash, node_id
+from doclea.text.keys import text_key
 from doclea.text.terms import term_hash
 
 _split_symbols = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode

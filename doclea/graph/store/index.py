@@ -12,7 +12,6 @@ import msgspec
 from cachetools import LRUCache
 from filelock import FileLock, Timeout
 
-from doclea.embeddings.embedder import text_key
 from doclea.files.database import is_damage
 from doclea.files.reading import UnreadableError
 from doclea.files.roles import Role, is_prose
@@ -23,6 +22,7 @@ from doclea.graph.store.code_graph import CodeGraph, FileLinks, IndexedFile
 from doclea.graph.store.postings import Postings
 from doclea.graph.store.scan import Step, scan
 from doclea.graph.store.words import WordIndex, WordRow
+from doclea.text.keys import text_key
 from doclea.text.secrets import MaskedLines
 
 _CACHED_LINES = 80_000

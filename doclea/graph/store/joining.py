@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from doclea.embeddings.embedder import text_key
 from doclea.files.database import Database
 from doclea.files.roles import Role
 from doclea.graph.links.model import Declared, Joined, Linked, Used
 from doclea.graph.model import Resolution
 from doclea.graph.store import tables
 from doclea.graph.store.rows import EDGE, FileRow, LinkRow, link_row, with_routes
+from doclea.text.keys import text_key
 
 _decode_declared = msgspec.msgpack.Decoder(Declared).decode
 _decode_used = msgspec.msgpack.Decoder(Used).decode

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doclea.arrays import run_starts
-from doclea.embeddings.embedder import text_key
 from doclea.files.locales import is_translation
 from doclea.files.roles import Role
 from doclea.graph.model import Symbol
 from doclea.graph.store.gists import gist, vocabulary_of
 from doclea.graph.store.units import file_units
+from doclea.text.keys import text_key
 from doclea.text.terms import term_hash, word_terms, words_in
 
 NAME, SIGNATURE, DOC, BODY = range(4)

@@ -9,7 +9,6 @@ from typing import get_args
 import msgspec
 import numpy as np
 
-from doclea.embeddings.embedder import text_key
 from doclea.files.reading import UnreadableError, read_encoded, read_text
 from doclea.files.roles import Role, reason_to_skip_path, reason_to_skip_text, role_of
 from doclea.files.stamps import Stamp, stamp_of
@@ -18,6 +17,7 @@ from doclea.graph.model import EdgeKind, Resolution, Symbol
 from doclea.graph.store.passages import split_file
 from doclea.graph.store.units import LINES, UNIT, UNIT_LANGUAGES, node_id
 from doclea.graph.store.words import WordRow, word_row
+from doclea.text.keys import text_key
 from doclea.text.secrets import mask_secrets
 from doclea.text.terms import term_hash
 

@@ -45,7 +45,7 @@ COMMIT;
 _PACKAGE = Path(__file__).parents[2]
 _SHAPED_BY = (
     *("graph/model.py", "graph/extract/**/*", "graph/languages/**/*", "graph/resolve/**/*", "graph/links/**/*"),
-    *("graph/store/*", "files/*", "text/**/*", "arrays.py", "embeddings/embedder.py"),
+    *("graph/store/*", "files/*", "text/**/*", "arrays.py"),
 )
 _SHAPING_LIBRARY = re.compile(r"tree_sitter|chardet-|pystemmer-", re.I)
 

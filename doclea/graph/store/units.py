@@ -7,10 +7,10 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from doclea.embeddings.embedder import text_key
 from doclea.graph.languages import LANGUAGES
 from doclea.graph.languages.schemas import SCHEMA_LANGUAGES
 from doclea.graph.model import FILE_KEY, Symbol, SymbolKind
+from doclea.text.keys import text_key
 from doclea.text.terms import term_hash
 
 KINDS: tuple[str, ...] = ("file", "lines", *get_args(SymbolKind))

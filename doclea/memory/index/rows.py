@@ -10,9 +10,10 @@ from posixpath import splitext
 import numpy as np
 from numpy.typing import NDArray
 
-from doclea.embeddings.embedder import Embedder, text_key
+from doclea.embeddings.embedder import Embedder
 from doclea.files.roles import Role, role_of
 from doclea.memory.record import COMMITS, DOCS, MEMORIES, Record
+from doclea.text.keys import text_key
 from doclea.text.sentences import Span, passage_spans
 from doclea.text.terms import terms
 

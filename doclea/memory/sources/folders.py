@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from doclea.embeddings.embedder import text_key
 from doclea.files.reading import UnreadableError, read_text
 from doclea.files.roles import is_prose
 from doclea.files.stamps import Stamp
@@ -14,6 +13,7 @@ from doclea.memory.files.folder import MemoryFolder
 from doclea.memory.record import COMMITS, DOCS, MEMORIES, Record
 from doclea.memory.sources.base import Parsed, Stamps
 from doclea.memory.sources.documents import parse_document
+from doclea.text.keys import text_key
 from doclea.text.secrets import mask_secrets
 
 
