@@ -24,8 +24,8 @@ def main() -> None:
             alone, together = (each.context(question["query"], keywords=question["keywords"]) for each in (own, group))
             shown = [shows_right_lines(each.text, own.root, question["relevant"]) for each in (alone, together)]
             others = sum(entry.tokens for entry in together.evidence if entry.project != name)
-            rows.append((name, *shown, others / together.metadata.total_tokens))
-    print(f"{'':28}   alone  as one  tokens of the others")
+            rows.append((name, *shown, others / together.metadata.total_tokens, not others))
+    print(f"{'':28}   alone  as one  others: their tokens, and answers without them")
     for part in (*projects, "all"):
         columns = zip(*(row[1:] for row in rows if part in (row[0], "all")), strict=True)
         print(f"{part:28}", *(f"{statistics.fmean(column):7.3f}" for column in columns))

@@ -1,7 +1,7 @@
 """Several projects, asked as one."""
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import zip_longest
@@ -65,7 +65,8 @@ class ProjectGroup(Project):
             return whole, lambda: whole
         with timings.stage("freshness"):
             snapshots = self._searched(vectors=True)
-            joined = self._joined(self._snapshots(self._projects)) if query.relations else None
+            every = self._snapshots(self._projects) if query.relations else {}
+            joined = self._joined(every) if every else None
         if not joined and len(self.asked) == 1:
             return self._first.answer(request)
         each = {
@@ -76,7 +77,8 @@ class ProjectGroup(Project):
             )
             for name, project in self.asked.items()
         }
-        answer = answer_across(each, rewrite, joined, timings)
+        notes = _pending_notes({name: each for name, each in every.items() if name not in self.asked})
+        answer = answer_across(each, rewrite, joined, notes, timings)
         return answer if request.include_evidence else replace(answer, evidence=[]), lambda: answer
 
     @takes(SearchRequest)
@@ -108,8 +110,7 @@ class ProjectGroup(Project):
         if len(subjects) == 1:
             [(name, node)] = subjects
             symbol = f"{name}/{node.id}"
-        notes = [f"> {each.pending_note} ({name})\n\n" for name, each in snapshots.items() if each.pending_files]
-        head = "".join([*notes[:1], _PATHS_NOTE])
+        head = "".join([*(f"> {note}\n\n" for note in _pending_notes(snapshots)[:1]), _PATHS_NOTE])
         room = self.settings.budget(request.token_budget) - self._count(head)
         reporter = Reporter(joined.graph, joined.lines, joined)
         return head + describe(reporter, symbol, request.relation, request.depth, room, self._count)
@@ -121,7 +122,8 @@ class ProjectGroup(Project):
 
         def review(name: str, budget: int) -> Changes:
             own = request.model_copy(update={"token_budget": budget})
-            return changes.changes(snapshots[name], own, self.asked[name].settings, partial(_beyond, joined, name))
+            snapshot = _with_pending(snapshots[name], snapshots.values())
+            return changes.changes(snapshot, own, self.asked[name].settings, partial(_beyond, joined, name))
 
         budget = self.settings.budget(request.token_budget)
         if len(self.asked) == 1:
@@ -133,6 +135,11 @@ class ProjectGroup(Project):
             raise DocleaError(f"{len(changed)} projects have changes. Raise tokenBudget, or name fewer of them.")
         fitting = {n: reviews[n] if self._count(reviews[n].text) <= share else review(n, share) for n in changed}
         return _merged(fitting)
+
+    def snapshot(self, *, vectors: bool = True, wait: bool = True) -> Snapshot:
+        """The first project's, which counts the files that are pending in all."""
+        first, *others = (project.snapshot(vectors=vectors, wait=wait) for project in self.asked.values())
+        return _with_pending(first, [first, *others])
 
     def _review(
         self, query: Query, request: ContextRequest, rewrite: Rewrite, timings: pipeline.Timings
@@ -187,11 +194,21 @@ class ProjectGroup(Project):
         return snapshots
 
     def _joined(self, snapshots: Mapping[str, Snapshot], even_if_unlinked: bool = False) -> JoinedTexts | None:
-        """The asked projects with those that links tie to them. None if no link crosses."""
+        """The asked projects with those that links tie to them, or may once they are indexed. None if none is."""
         members = _members(snapshots)
         linked = joined_graph(members).linked_with(self.asked) if len(members) > 1 else set(snapshots)
+        pending = {name for name, each in snapshots.items() if each.pending_files}
+        linked |= pending
         joined = JoinedTexts.of([each for each in members if each.name in linked]) if len(linked) > 1 else None
-        return joined if joined and (even_if_unlinked or joined.graph.crossings) else None
+        return joined if joined and (even_if_unlinked or pending or joined.graph.crossings) else None
+
+
+def _pending_notes(snapshots: Mapping[str, Snapshot]) -> list[str]:
+    return [f"{each.pending_note} ({name})" for name, each in snapshots.items() if each.pending_files]
+
+
+def _with_pending(snapshot: Snapshot, of: Iterable[Snapshot]) -> Snapshot:
+    return dataclasses.replace(snapshot, pending_files=sum(each.pending_files for each in of))
 
 
 def _members(snapshots: Mapping[str, Snapshot]) -> list[Member]:

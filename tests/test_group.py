@@ -1,12 +1,15 @@
 """Several projects on one server, asked as one."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
+from doclea import Project
 from doclea.budget.tokens import count_tokens
 from doclea.cli.app import app
+from doclea.group import ProjectGroup
 from tests.conftest import Repo
 from tests.tools.calling import calling
 
@@ -105,6 +108,15 @@ def test_impact_and_questions_cross_too_and_namesakes_stay_apart(call):
     assert "web/src/orders.ts" in call("doclea_context", query="who calls read_order?", project="api")[0]
     assert "api/util.py:1" in call("doclea_code", symbol="helper", relation="callers", project="api")[0]
     assert "ambiguous" in call("doclea_code", symbol="helper", project="*")[0]
+
+
+def test_an_answer_says_so_while_a_project_that_may_hold_callers_is_not_indexed(repos, monkeypatch):
+    with Project.open(repos["api"].root) as api, Project.open(repos["moon"].root) as moon:
+        unfinished = replace(moon.snapshot(vectors=False), pending_files=3)
+        monkeypatch.setattr(moon, "snapshot", lambda **_: unfinished)
+        group = ProjectGroup({"api": api, "moon": moon}, ["api"])
+        callers, asked = group.code("read_order", relation="callers"), group.context("who calls read_order?").text
+        assert all("3 files pending" in text for text in (callers, asked, group.changes("HEAD").text))
 
 
 def test_a_rule_comes_with_its_projects_code(call):

@@ -52,7 +52,11 @@ class _Weight(NamedTuple):
 
 
 def answer_across(
-    projects: Mapping[str, Asked], rewrite: Rewrite, joined: JoinedTexts | None, timings: pipeline.Timings
+    projects: Mapping[str, Asked],
+    rewrite: Rewrite,
+    joined: JoinedTexts | None,
+    further_notes: Sequence[str],
+    timings: pipeline.Timings,
 ) -> Answer:
     """The first project's settings shape the answer. `joined` is given if a graph question may cross projects."""
     results = {
@@ -82,6 +86,7 @@ def answer_across(
         ranking = fuse(list(candidates.values()), shares, caps, weights_from(settings.ranking).fusion)
     with timings.stage("pack"):
         notes = [f"{note} ({name})" for name, (each, _, _) in projects.items() for note in each.notes]
+        notes += further_notes
         count = remembering_counter(settings.tokenizer)
         hint = _WEAK * (results[leader][0].metadata.weak and not is_answered)
         page = Page(query.text, notes, request.filters != Filters(), request.template, plan.token_budget, count, hint)
