@@ -51,7 +51,12 @@ def judge(query: Query, pool: Pool, weights: ConfidenceWeights) -> Confidence:
     # A filter that leaves a few files has said where the answer is, and any word will do.
     is_pinpointed = np.count_nonzero(pool.matches.file_prior) <= _PINPOINTED_FILES < len(pool.matches.file_prior)
     shared = np.sum([*pool.held.values()], axis=0).max(initial=0)
-    if topic < _OFF_TOPIC_BELOW and not named and shared <= (0 if is_pinpointed else _WORDS_BY_CHANCE):
+    # Nor is it chance if a passage holds all that a short question is about.
+    telling = [pool.held.get(term) for term, weight in query.terms.items() if weight >= 1]
+    held = [holders for holders in telling if holders is not None]
+    holds_all = 0 < len(held) == len(telling) and np.all(held, axis=0).any()
+    is_chance = shared <= (0 if is_pinpointed else _WORDS_BY_CHANCE) and not holds_all
+    if topic < _OFF_TOPIC_BELOW and not named and is_chance:
         return Confidence("off topic", _OFF_TOPIC_RELEVANCE)
     # Much of a report is about other things than the code, and asking again would not change that.
     room = 1.0 if query.is_report else float(np.interp(chance, _ROOM, (0, 1)))

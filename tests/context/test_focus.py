@@ -122,6 +122,14 @@ def test_weak_matches_are_marked_and_few_and_give_way_to_a_decision(repo, opened
     assert not opened.context("why did we decide that pictures are made smaller for phones?").metadata.kag_sections
 
 
+def test_a_word_that_only_an_import_holds_is_not_off_topic(repo, opened):
+    repo.write(
+        {"orders.py": "import sqlite3\n\nfrom prices import total\n", "prices.py": "def total():\n    return 1\n"}
+    )
+    assert "import sqlite3" in opened.context("where do we use sqlite3?").text
+    assert "Nothing relevant" in opened.context("where do we use sourdough?").text
+
+
 def test_ten_like_memories_do_not_outrank_the_code_that_answers(project):
     for n in range(10):
         project.store(f"On day {n} we talked about how the signature of a token is checked, and changed nothing.")
