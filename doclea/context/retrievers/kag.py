@@ -12,6 +12,7 @@ from doclea.context.retrievers.rag import Found, anchored_code
 from doclea.errors import ArgumentError
 from doclea.files.filters import path_filter
 from doclea.graph.languages import language_named, language_of
+from doclea.graph.languages.conventions import only_passes_names
 from doclea.graph.relations import Reporter
 from doclea.graph.relations.questions import answer_question
 from doclea.graph.store.code_graph import CodeGraph, Node
@@ -161,6 +162,8 @@ def _candidates(
                 {span: odds * share for span, odds in hit.passages.items() if _holds(outer[0].node, node)}
             )
             candidate = replace(candidate, exclusion="duplicate")
+        elif quotes and not quote.focus and _is_only_imports(node, lines):
+            candidate = replace(candidate, relevance=min(hit.relevance, 0.99 * RELEVANCE_FLOOR))
         elif len(quotes) >= most:
             candidate = replace(candidate, exclusion="limit")
         elif is_relevant:
@@ -174,6 +177,13 @@ def _candidates(
                 quotes.append((quote, hit.relevance, text))
         candidates.append((node, candidate))
     return candidates
+
+
+def _is_only_imports(node: Node, lines: Sequence[str]) -> bool:
+    """They hold the names of the code that answers, and say nothing of it."""
+    return node.kind == "lines" and only_passes_names(
+        "\n".join(lines[node.symbol.start_line - 1 : node.symbol.end_line])
+    )
 
 
 def _twin(node: Node, text: set[str], quotes: Sequence[tuple[Quote, float, set[str]]]) -> Node | None:
