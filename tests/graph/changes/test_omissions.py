@@ -35,6 +35,8 @@ def test_a_new_column_needs_a_migration_where_earlier_ones_had_one(repo, indexed
 
     for size in (1, 2):
         repo.write(model(size) | {f"garden/migrations/{size}.py": ""}).commit("Grow")
+    plain = "class Search:\n    def __init__(self):\n        self.page = 1\n"
+    assert missing({path: text + plain for path, text in model(2).items()}) is None
     folder, reason = missing(model(3))
     assert folder == "garden/migrations/"
     assert "`Pot.size2`; one came with 2 of 2 commits to `models.py`" in reason
