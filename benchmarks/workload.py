@@ -59,7 +59,7 @@ class User:
             self.update: 8,
             self.delete: 6,
             self.read_back: 8,
-            self.review: 2,
+            self.review: 0.5,
             self.undo: commands,
             self.read_history: commands / 2,
         }
