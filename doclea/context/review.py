@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import get_args
 
 from doclea.context.changes import ChangedSymbol, Changes, Dependent
@@ -12,7 +12,7 @@ from doclea.files.roles import Role
 from doclea.files.work_trees import work_tree_note
 from doclea.graph.changes.breaks import Break, Breaks
 from doclea.graph.changes.diffs import Diff
-from doclea.graph.changes.omissions import missing_migration
+from doclea.graph.changes.omissions import missing_migration, other_schemas
 from doclea.graph.changes.reached import Reached
 from doclea.graph.changes.related import COMPANION_WEIGHTS, TEST_WEIGHTS, Related, Signals, names_a_test
 from doclea.graph.changes.symbols import Status, SymbolChange, symbol_changes
@@ -47,8 +47,8 @@ def review_of(snapshot: Snapshot, diff: Diff, budget: int, count: Count, beyond:
         signals = Signals(diff, changes, reached)
         tests = _probable(signals.ranked(signals.tests(), TEST_WEIGHTS, 2 * _NAMED))
         companions = _probable(signals.ranked(signals.companions(), COMPANION_WEIGHTS, 2 * _NAMED))
-    if migration := missing_migration(diff, changes):
-        companions.insert(0, FileNote(*migration))
+    needed = dict(filter(None, [missing_migration(diff, changes)])) | other_schemas(diff, changes)
+    companions = [*starmap(FileNote, needed.items()), *(each for each in companions if each.path not in needed)]
     edited = (each.path for each in diff.files if each.new and role_in(graph, each.path) == Role.TEST)
     tests = [*(FileNote(path, "is part of the change") for path in edited if names_a_test(path)), *tests]
     users = [path for path in reached.files if role_in(graph, path) != Role.TEST]

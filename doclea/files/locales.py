@@ -14,10 +14,15 @@ _CATALOGS = (".po", ".arb", ".xlf", ".xliff", ".resx", "/strings.xml")
 def translations(paths: Iterable[str]) -> list[list[str]]:
     """The groups of paths that differ only in a language tag, each with the English one first."""
     tagged: dict[tuple[str, str], dict[str, str]] = {}
-    for path in sorted(paths):
+    for path in sorted(known := set(paths)):
         if _FOLDER.search(path) or path.endswith(_CATALOGS) or is_prose(path):
             for tag in _TAG.finditer(path):
                 tagged.setdefault((path[: tag.start()], path[tag.end() :]), {})[tag[0]] = path
+    for (start, end), by_tag in tagged.items():
+        # Java's bundle without a tag is the one that the others translate.
+        if end == ".properties" and (base := start[:-1] + end) in known:
+            by_tag |= {"en-base": by_tag["en"]} if "en" in by_tag else {}
+            by_tag["en"] = base
     groups: list[list[str]] = []
     grouped: set[str] = set()
     for by_tag in sorted(tagged.values(), key=len, reverse=True):

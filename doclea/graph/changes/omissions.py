@@ -1,4 +1,4 @@
-"""What a change needs and lacks that is in no existing line: a translation for a new key, and a migration."""
+"""What a change needs that no existing line shows: a new key's text, a migration, another dialect's column."""
 
 import re
 from collections import Counter
@@ -12,6 +12,7 @@ from doclea.graph.changes.diffs import Diff
 from doclea.graph.changes.history import commits_before
 from doclea.graph.changes.symbols import SymbolChange
 from doclea.graph.languages.conventions import is_stored, opens_comment
+from doclea.graph.relations.occurrences import symbols_named
 from doclea.graph.store.words import Match, matches_in
 from doclea.text.markdown import code_span, counted, one_line
 
@@ -22,7 +23,7 @@ _TRANSLATED = re.compile(
 )
 _MAX_KEYS, _OTHER_KEYS = 200, 30
 # Of a file's commits, so many and this share came with a migration if its fields are a database's columns.
-_LEAST_COMMITS, _LEAST_SHARE = 2, 0.25
+_LEAST_COMMITS, _LEAST_SHARE = 2, 0.5
 
 
 def undefined_keys(diff: Diff) -> Iterator[tuple[str, Match, str]]:
@@ -54,6 +55,19 @@ def _usual_catalog(diff: Diff, path: str, holders: Callable[[str], list[str]]) -
     keys = {found[found.lastgroup or 0] for found in islice(_TRANSLATED.finditer(text), _OTHER_KEYS)}
     homes = Counter(home for key in sorted(keys) for home in holders(key))
     return homes.most_common(1)[0][0] if homes else None
+
+
+def other_schemas(diff: Diff, changes: Sequence[SymbolChange]) -> dict[str, str]:
+    """The untouched files that declare a table whose columns changed, as there is one for each database."""
+    graph, found = diff.after.indexed.graph, {}
+    for item in (each.item for each in changes if each.item.kind == "field" and each.status != "reformatted"):
+        if is_stored(item.language, item.kind) and not migrations_folder(item.path):
+            for node in symbols_named(graph, item.name.rpartition(".")[0]):
+                if is_stored(node.language, node.kind) and not (
+                    node.path in diff.touched or migrations_folder(node.path)
+                ):
+                    found[node.path] = f"also declares {code_span(node.label)}, whose columns changed"
+    return found
 
 
 def missing_migration(diff: Diff, changes: Sequence[SymbolChange]) -> tuple[str, str] | None:

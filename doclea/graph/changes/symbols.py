@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Literal
 
 from doclea.graph.anchors.tokens import canonical_tokens
@@ -90,7 +90,11 @@ class SymbolChange:
     @property
     def is_edited(self) -> bool:
         """Whether more than its name and place is new."""
-        return self.old is None or self.new is None or self.old.pairs != self.new.pairs
+        if self.old is None or self.new is None:
+            return True
+        # It may call something else of its old name.
+        differing = {pair for pair in zip_longest(self.old.tokens, self.new.tokens) if pair[0] != pair[1]}
+        return not differing <= {(self.old.last_name, self.new.last_name)}
 
     @property
     def vanished(self) -> Item | None:
@@ -177,7 +181,7 @@ def rebinds(symbol: Symbol, source: Source) -> bool:
 
 def _status(file: FileChange, old: Item, new: Item) -> Status | None:
     is_edited = _holds_any(old.own_lines, file.removed) or _holds_any(new.own_lines, file.added)
-    if not is_edited or old.text == new.text:
+    if not is_edited or [*filter(None, old.text.split("\n"))] == [*filter(None, new.text.split("\n"))]:
         return "moved" if old.path != new.path else None
     if old.kind == "key" and (not (old.text and new.text) or old.text.strip(", \t") == new.text.strip(", \t")):
         return None

@@ -89,13 +89,15 @@ def _to_database(reporter: Reporter, query: Query, found: Sequence[Node]) -> Gra
     # The calls in top-level lines, such as a component's markup, are their file's.
     graph = reporter.graph
     found = [node if node.is_symbol else graph.node(graph.nodes_in(node.path).start) for node in found]
-    searched = [] if starts else [Subject((node,)) for node in found if node.role == Role.SOURCE]
+    searched = [Subject((node,)) for node in found if node.role == Role.SOURCE]
     asked = {term: weight for term, weight in {**query.terms, **query.keywords.terms}.items() if term not in _DATABASE}
-    way = trace(reporter.graph, reporter.lines, starts or searched, asked)
+    # A word of a button's label may be a file's name by chance.
+    named = trace(graph, reporter.lines, starts, asked)
+    way = named or (None if starts and names else trace(graph, reporter.lines, searched, asked))
     if way is None or not (is_named or any(hop.way == "is handled by" for hop in way.hops)):
         return None
     focus = range(way.lines[0], min(way.lines[0] + _QUERY_LINES, way.end.symbol.end_line + 1))
-    return replace(_flattened(reporter.trace(way), way.start, []), is_found=bool(searched), focus=focus)
+    return replace(_flattened(reporter.trace(way), way.start, []), is_found=not named, focus=focus)
 
 
 def _flattened(report: Report, subject: Subject, namesakes: list[Subject]) -> GraphAnswer:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from doclea.files.revisions import span_of
 from doclea.graph.changes.diffs import diff_of
-from doclea.graph.changes.omissions import missing_migration, undefined_keys
+from doclea.graph.changes.omissions import missing_migration, other_schemas, undefined_keys
 from doclea.graph.changes.reached import Reached
 from doclea.graph.changes.related import COMPANION_WEIGHTS, Signals
 from doclea.graph.changes.symbols import symbol_changes
@@ -83,3 +83,16 @@ def test_a_changed_allocator_reaches_those_who_make_its_class_and_not_its_siblin
     files = {"base.py": "class Base:\n    def __new__(cls): ...\n", "pot.py": kind("Pot"), "bed.py": kind("Bed")}
     diff = changed(files | {"use.py": "from pot import Pot\nPot()\n"}, {"pot.py": kind("Pot", 1)})
     assert list(Reached(diff, symbol_changes(diff)).files) == ["use.py"]
+
+
+def test_a_column_is_missing_from_the_schemas_of_other_databases(changed):
+    table = "CREATE TABLE pots (\n  id INT,\n{}  size INT\n);\n"
+    paths = "db/h2/schema.sql", "db/mysql/schema.sql", "db/migrations/1.sql"
+    diff = changed(dict.fromkeys(paths, table.format("")), {paths[0]: table.format("  glaze TEXT,\n")})
+    assert list(other_schemas(diff, symbol_changes(diff))) == [paths[1]]
+
+
+def test_a_renamed_method_that_calls_its_old_namesake_is_not_edited_and_neither_is_its_class(changed):
+    pot = "class Pot:\n{}    def {}(self, can):\n        can.water(self.soil, self.size * 2)\n"
+    (change,) = symbol_changes(changed({"pot.py": pot.format("", "water")}, {"pot.py": pot.format("\n", "soak")}))
+    assert (change.status, change.is_edited) == ("renamed", False)

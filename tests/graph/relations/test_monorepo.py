@@ -105,4 +105,13 @@ def test_a_flow_ends_at_a_repository_that_a_library_implements_and_a_field_goes_
         "- `Pots.add` queries the database at Pots.java:7 `pots.save(pot);`",
         "- `pots` schema.sql:1 declares the table",
     ]
+    found = [nursery.graph.node(nursery.graph.named("add")[0])]
+    assert answer_question(nursery, read_query('what happens when I click "New Pot"?'), found).lines[0] == summary
     assert told(nursery, "glaze", "callers").startswith("# Uses of Pot.glaze")
+
+
+def test_a_bundle_without_a_tag_stands_for_its_translations(reported):
+    bundles = {f"res/messages{tag}.properties": "pot_size=1\n" for tag in ("", "_de", "_es")}
+    assert "res/messages.properties:1 `pot_size=1`, and 2 translations" in told(
+        reported(bundles), "pot_size", "callers"
+    )
