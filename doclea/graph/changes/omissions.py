@@ -76,6 +76,7 @@ def missing_migration(diff: Diff, changes: Sequence[SymbolChange]) -> tuple[str,
         each.item
         for each in changes
         if each.item.kind == "field"
+        and (is_stored(each.item.language, "field") or not each.item.last_name.isupper())
         and not each.item.text.lstrip().startswith(("self.", "this."))  # A column is declared, not assigned.
         and each.status in ("added", "removed", "renamed", "changed")
         and (each.status != "changed" or is_stored(each.item.language, "field"))

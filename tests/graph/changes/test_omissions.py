@@ -35,7 +35,7 @@ def test_a_new_column_needs_a_migration_where_earlier_ones_had_one(repo, indexed
 
     for size in (1, 2):
         repo.write(model(size) | {f"garden/migrations/{size}.py": ""}).commit("Grow")
-    plain = "class Search:\n    def __init__(self):\n        self.page = 1\n"
+    plain = "class Search:\n    NEWEST = 1\n    def __init__(self):\n        self.page = 1\n"
     assert missing({path: text + plain for path, text in model(2).items()}) is None
     folder, reason = missing(model(3))
     assert folder == "garden/migrations/"
