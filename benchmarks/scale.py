@@ -96,14 +96,14 @@ def main() -> None:
     parser.add_argument("--stores", type=int, default=5000)
     parser.add_argument("--lines", type=int, default=5_000_000)
     parser.add_argument("--memories", type=int, default=50_000)
+    parser.add_argument("--divisors", type=int, nargs="*", default=[10, 1], help="each gives a size to measure")
     parser.add_argument("--cache", type=Path, help="a cache folder to use, with whatever vectors it has")
     options = parser.parse_args()
     variables = {"DOCLEA_CACHE_DIR": str(options.cache or options.work / "cache")}
     if options.stores:
         measure_stores(options, variables)
-    if options.lines:
-        for divisor in (10, 1):
-            measure_size(options, variables, divisor)
+    for divisor in options.divisors:
+        measure_size(options, variables, divisor)
 
 
 if __name__ == "__main__":

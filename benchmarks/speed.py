@@ -51,14 +51,18 @@ def ask_doclea(server: Server, query: str) -> list[str]:
 def tools(options: argparse.Namespace, folder: Path) -> list[Tool]:
     work, semble, codegraph = options.work, str(options.semble), str(options.codegraph)
     run([str(options.semble.with_name("python")), "-c", RANDOM_MODEL, str(work / "model")], work, {})
+    versions = {"doclea": DOCLEA, **({"release": [str(options.release)]} if options.release else {})}
     return [
-        Tool(
-            "doclea",
-            [*DOCLEA, "scan", "--no-vectors"],
-            work / "doclea",
-            [*DOCLEA, "serve"],
-            {"DOCLEA_CACHE_DIR": str(work / "doclea")},
-            ask_doclea,
+        *(
+            Tool(
+                name,
+                [*command, "scan", "--no-vectors"],
+                work / name,
+                [*command, "serve"],
+                {"DOCLEA_CACHE_DIR": str(work / name)},
+                ask_doclea,
+            )
+            for name, command in versions.items()
         ),
         Tool(
             "semble",
@@ -199,19 +203,12 @@ def measure_all_vectors(doclea: Tool, folder: Path, questions: Sequence[str]) ->
         report("doclea", "all vectors from nothing, s", server.age())
 
 
-def measure_commands(options: argparse.Namespace, doclea: Tool, folder: Path, questions: Sequence[str]) -> None:
-    commands = {
-        "code": ([*DOCLEA, "code", questions[0]], doclea.variables),
-        "context": ([*DOCLEA, "context", questions[1]], doclea.variables),
-    }
-    if options.release:
-        variables = {"DOCLEA_CACHE_DIR": str(options.work / "release")}
-        run([str(options.release), "scan"], folder, variables)
-        commands["released"] = [str(options.release), "context", questions[1]], variables
-    times = defaultdict(list)
-    for _, (name, (command, variables)) in product(range(STARTS), commands.items()):
-        times[name].append(seconds(run, command, folder, variables))
-    report_medians("from a shell, s", times)
+def measure_commands(versions: Sequence[Tool], folder: Path, questions: Sequence[str]) -> None:
+    for command, question in zip(("code", "context"), questions, strict=False):
+        times = defaultdict(list)
+        for _, tool in product(range(STARTS), versions):
+            times[tool.name].append(seconds(run, [tool.serve[0], command, question], folder, tool.variables))
+        report_medians(f"doclea {command} from a shell, s", times)
 
 
 def main() -> None:
@@ -221,8 +218,8 @@ def main() -> None:
     parser.add_argument("--semble", type=Path, required=True, help="the semble command, in its own environment")
     parser.add_argument("--codegraph", type=Path, required=True, help="the codegraph command")
     parser.add_argument("--vectors", type=Path, help="a cache folder whose vectors to take, to save computing them")
-    parser.add_argument("--release", type=Path, help="an earlier release's command, to time its `context` too")
-    parser.add_argument("--only", nargs="+", default=["doclea", "semble", "codegraph"])
+    parser.add_argument("--release", type=Path, help="an earlier release's command, to measure it too")
+    parser.add_argument("--only", nargs="+", default=["doclea", "release", "semble", "codegraph"])
     parser.add_argument("--rounds", type=int, default=3, help="how often each tool indexes")
     options = parser.parse_args()
     # As an installed package has, and a checkout may not.
@@ -241,8 +238,10 @@ def main() -> None:
         shutil.copytree(options.vectors / "vectors", doclea.index_folder / "vectors")
     else:
         measure_all_vectors(doclea, folder, questions)
-    run([*DOCLEA, "scan"], folder, doclea.variables)
-    measure_commands(options, doclea, folder, questions)
+    versions = [tool for tool in chosen if tool.ask is ask_doclea]
+    for tool in versions:
+        run([tool.serve[0], "scan"], folder, tool.variables)
+    measure_commands(versions, folder, questions)
     measure_filling(doclea, folder, without_vectors, questions)
     measure_starts(chosen, folder, questions[0])
     # semble is at its best in its first seconds, so it gets all its questions in one go.
