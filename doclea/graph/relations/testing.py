@@ -1,5 +1,7 @@
 """Tests as people know them: by their titles, and by their ties to code that no call shows."""
 
+import zlib
+
 from doclea.files.roles import Role
 from doclea.graph import Lines
 from doclea.graph.languages.conventions import block_title
@@ -32,7 +34,8 @@ def named_after(graph: CodeGraph, node: Node) -> list[Node]:
     if not node.is_symbol or len(terms(" ".join(words))) < _LEAST_WORDS:
         return []
     wanted, longest = _letters(node.symbol.name), max(words, key=len).encode()
-    paths = (file.path for file in graph.files if file.role == Role.TEST and longest in file.symbols.lower())
+    tests = (file for file in graph.files if file.role == Role.TEST)
+    paths = (file.path for file in tests if longest in zlib.decompress(file.symbols).lower())
     nodes = (graph.node(index) for path in paths for index in graph.nodes_in(path))
     functions = (each for each in nodes if each.kind in ("function", "method"))
     return [test for test in functions if wanted in (name := _letters(test.symbol.name)) and "test" in name]

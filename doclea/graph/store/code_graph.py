@@ -1,5 +1,6 @@
 """The code index in memory, as it was at one moment. A node is a row number: a file, a symbol or a window of lines."""
 
+import zlib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -32,6 +33,7 @@ class IndexedFile:
     digest: int
     role: Role
     symbols: bytes
+    """Compressed, or they would be a third of the index in memory."""
     units: bytes
     passages: bytes
     vocabulary: str
@@ -366,7 +368,7 @@ class CodeGraph:
         return paths
 
 
-@lru_cache(1024)
+@lru_cache(512)
 def _symbol_splitter(path: str) -> Callable[[bytes], list[msgspec.Raw]]:
     """It remembers one version of each file, so that edits do not fill the cache with old ones."""
-    return lru_cache(1)(_split_symbols)
+    return lru_cache(1)(lambda packed: _split_symbols(zlib.decompress(packed)))

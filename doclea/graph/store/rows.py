@@ -1,6 +1,7 @@
 """The work of a scan, file by file: from a file on disk to its row, and from its row to its links."""
 
 import heapq
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -102,7 +103,7 @@ def with_routes(root: Path, stored: FileRow, routes: Sequence[Symbol]) -> FileRo
     if text_key(written) != stored.digest:
         return None
     columns = np.frombuffer(stored.units, UNIT)
-    file, *units = msgspec.msgpack.decode(stored.symbols, type=list[Symbol])
+    file, *units = msgspec.msgpack.decode(zlib.decompress(stored.symbols), type=list[Symbol])
     own = [(at, unit) for at, unit in enumerate(units) if unit.kind != "route" and columns["kind"][at + 1] != LINES]
     added = [(-2, route) for route in sorted(routes, key=lambda route: route.start_line)]
     # Routes come first, so that a line that one shares with a function is the function's.
@@ -117,7 +118,7 @@ def _with_units(row: FileRow, text: str, doc: str, symbols: list[Symbol], langua
     split.units["language"] = language
     return replace(
         row,
-        symbols=msgspec.msgpack.encode(split.symbols),
+        symbols=zlib.compress(msgspec.msgpack.encode(split.symbols), 1),
         units=split.units.tobytes(),
         passages=split.passages.tobytes(),
         vocabulary=split.vocabulary,
