@@ -233,7 +233,10 @@ class Indexer:
             table = state.table or Table.create(self._database(), self._name, self._embedder.model_key)
             table.write(rows, "", removed)
             unindexed, fragments = (table := self._open()).unindexed()
-            if unindexed > _MAX_UNINDEXED_ROWS or fragments > _MAX_FRAGMENTS:
+            # Indexing a large table takes seconds, so it is put off while much is still to be written.
+            backlog = len(state.unwritten) + len(state.unembedded) - len(rows)
+            allowed = max(_MAX_UNINDEXED_ROWS, min(backlog, len(state.records) // 10))
+            if unindexed > allowed or fragments > _MAX_FRAGMENTS + len(state.records) // _ROWS_PER_WRITE:
                 table.optimize(_KEPT_VERSIONS)
 
     def _open(self) -> Table:
