@@ -34,7 +34,7 @@ from doclea.memory.index.table import Table, connect
 from doclea.memory.published.collection import PublishedCollection
 from doclea.memory.published.naming import TABLE
 from doclea.memory.published.publisher import Publisher, carried_over
-from doclea.memory.published.reading import PublishedReads
+from doclea.memory.published.reading import CANDIDATES, PublishedReads
 from doclea.memory.record import DOCS, MemoryWeights, Record, RecordFilter
 from doclea.query import read_query
 from doclea.settings import DEFAULT_EMBEDDING_MODEL
@@ -110,7 +110,9 @@ def recall(
     """Against the nearest records by exact cosine; and against the scores of those and of the best by words."""
     query, weights = read_query(question), MemoryWeights()
     nearest = [(f"p{at // per_project}", f"docs/{at % per_project}.md") for at in np.argsort(-cosines)[:_EXACT_DEPTH]]
-    by_meaning = {(row.record.project, row.record.path) for row in table.candidates([], vector, RecordFilter(), 10)}
+    by_meaning = {
+        (row.record.project, row.record.path) for row in table.candidates([], vector, RecordFilter(), CANDIDATES)
+    }
     rows = table.named((), nearest) + table.candidates(searched_terms(query), None, RecordFilter(), _EXACT_DEPTH)
     scores = Scorer(table, query, vector, weights).scores(rows)
     tenth = sorted({(each.row.record.project, each.row.record.path): each.relevance for each in scores}.values())[-10]

@@ -24,7 +24,7 @@ _SAMPLE = 5000
 # A term that fewer records of the sample hold is rare, and cheap to count exactly.
 _COMMON = 4
 # A question fetches whole partitions of the vector index, so they have few passages and those have few bits.
-_PARTITION, _BITS = 250, 5
+_PARTITION, _BITS, _PROBES = 750, 5, 16
 # A new reader needs a few requests for each fragment that it takes a row from.
 _FRAGMENT_ROWS = 50_000
 # Every search reads all the rows that are not indexed yet.
@@ -53,8 +53,11 @@ class SharedTable(Table):
 
     @translated_errors()
     def prepare(self) -> None:
-        """Load what a search by any words needs."""
-        self.frequency("\0")
+        """Load the parts of the indexes that every search needs."""
+        searches = [self._matching(["\0"]).select(["_score"])]
+        if self._width:
+            searches.append(self._nearest(np.ones(self._width, np.float32)).nprobes(1))
+        self._results([search.limit(1) for search in searches])
 
     def candidates(self, terms: Sequence[str], vector: Vector | None, wanted: RecordFilter, count: int) -> list[Row]:
         """The rare terms are counted meanwhile, since scoring will ask for each."""
@@ -117,6 +120,9 @@ class SharedTable(Table):
 
         partitions = {"num_partitions": passages // _PARTITION, "target_partition_size": _PARTITION * 3 // 2}
         return IvfRq(num_bits=_BITS, **partitions, **VECTOR_TRAINING)
+
+    def _nearest(self, vector: Vector) -> Any:
+        return super()._nearest(vector).nprobes(_PROBES)
 
     def _results(self, searches: Sequence[Any]) -> list[Any]:
         return [each.result() for each in [on_a_thread(search.to_arrow) for search in searches]]

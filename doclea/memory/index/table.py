@@ -85,6 +85,8 @@ def translated_errors() -> Iterator[None]:
 def import_lancedb() -> Any:
     """As late as can be, since it takes as long as all the rest of a start."""
     os.environ.setdefault("LANCEDB_LOG", "off")
+    # With thousands of partitions it would guess each vector's, and a search would then miss one in seven.
+    os.environ.setdefault("LANCE_USE_HNSW_SPEEDUP_INDEXING", "disabled")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps what is freed.
     import lancedb
 
@@ -190,8 +192,7 @@ class Table:
                 continue
             searches = [self._matching(terms).select(["_score"])] if terms else []
             if vector is not None and len(vector) == self._width:
-                nearest = self._table.search(vector, vector_column_name="vectors").distance_type("cosine")
-                searches.append(nearest.select(["_distance"]))
+                searches.append(self._nearest(vector))
             for search in searches:
                 # A filter doubles the time of a search, and a few rows of the other group crowd nothing out.
                 if filters or (others := sizes[not is_document]) > count:
@@ -316,6 +317,9 @@ class Table:
 
     def _results(self, searches: Sequence[Any]) -> list[Any]:
         return [search.to_arrow() for search in searches]
+
+    def _nearest(self, vector: Vector) -> Any:
+        return self._table.search(vector, vector_column_name="vectors").distance_type("cosine").select(["_distance"])
 
     def _matching(self, terms: Sequence[str]) -> Any:
         from lancedb.query import MatchQuery

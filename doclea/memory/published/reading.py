@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Found = TypeVar("Found")
 
 # Each candidate costs two requests, so each index is asked for fewer than a local one is.
-_CANDIDATES = 15
+CANDIDATES = 15
 
 
 class PublishedReads:
@@ -67,7 +67,7 @@ class PublishedReads:
         """What `local` finds, and what the collections find meanwhile."""
 
         def in_table(name: str, table: SharedTable) -> list[Hit]:
-            count = max(_CANDIDATES, limit // 2)
+            count = max(CANDIDATES, limit // 2)
             hits = search(table, query, vector, self._narrowed(wanted), limit, weights, candidates=count)
             return [replace(hit, record=as_read(hit.record, name)) for hit in hits]
 
