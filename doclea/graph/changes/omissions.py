@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from posixpath import basename
+from posixpath import basename, dirname
 
 from doclea.files.locales import is_source_catalog
 from doclea.files.roles import Role, migrations_folder, role_of
 from doclea.graph.changes.diffs import Diff
 from doclea.graph.changes.history import commits_before
 from doclea.graph.changes.symbols import SymbolChange
+from doclea.graph.extract.listings import stem_of
 from doclea.graph.languages.conventions import is_stored, opens_comment
 from doclea.graph.relations.occurrences import symbols_named
 from doclea.graph.store.words import Match, matches_in
@@ -46,6 +47,9 @@ def undefined_keys(diff: Diff) -> Iterator[tuple[str, Match, str]]:
     for path, match in asked[:_MAX_KEYS] if catalogs else ():
         key = match.text[match.start : match.end]
         if not holders(key) and (home := _usual_catalog(diff, path, holders)):
+            # In Laravel and i18next, a key may start with its file's name.
+            named = (each for each in catalogs if stem_of(each) == re.split("[.:]", key)[0])
+            home = next((each for each in named if dirname(each) == dirname(home)), home)
             yield path, match, f"asks for the text {code_span(key)}, which is not in {one_line(home, 200)}"
 
 

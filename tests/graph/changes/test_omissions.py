@@ -14,6 +14,7 @@ def test_a_new_key_needs_a_text(changed):
     before = {
         "locales/en/common.json": '{"pots": {"title": "Pots", "size_other": "Sizes"}}',
         "locales/de/common.json": '{"pots": {"empty": "Leer"}}',
+        "locales/en/pots.json": "{}",
         "page.js": page.format(""),
     }
     after = {
@@ -22,7 +23,7 @@ def test_a_new_key_needs_a_text(changed):
     }
     ((path, match, reason),) = undefined_keys(changed(before, after))
     assert (path, match.line) == ("page.js", 2)
-    assert reason == "asks for the text `pots.empty`, which is not in locales/en/common.json"
+    assert reason == "asks for the text `pots.empty`, which is not in locales/en/pots.json"
 
 
 def test_a_new_column_needs_a_migration_where_earlier_ones_had_one(repo, indexed):
