@@ -28,8 +28,12 @@ class CacheError(DocleaError, sqlite3.OperationalError):
 class Database:
     """One connection, for one thread at a time."""
 
-    def __init__(self, path: Path, schema: str, checksums: bool = False) -> None:
-        """`schema` is one transaction. SQLite itself notices no damage inside a blob; `checksums` do."""
+    def __init__(self, path: Path, schema: str, checksums: bool = False, log_bytes: int = 2**20) -> None:
+        """`schema` is one transaction. SQLite itself notices no damage inside a blob; `checksums` do.
+
+        The write-ahead log grows to `log_bytes`, however small the file. A larger one makes many writes faster.
+        """
+        self._log_bytes = log_bytes
         self.path = path
         self._kind = _CheckedConnection if checksums else sqlite3.Connection
         self._schema = schema
@@ -127,7 +131,8 @@ class Database:
         try:
             connection.executescript(
                 f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                f"PRAGMA journal_size_limit = {2**24};"
+                f"PRAGMA journal_size_limit = {self._log_bytes};"
+                f"PRAGMA wal_autocheckpoint = {self._log_bytes // _PAGE_BYTES};"
             )
             # A reader must not queue behind a writer, which may be suspended, for tables that are there already.
             if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:

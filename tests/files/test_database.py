@@ -45,3 +45,10 @@ def test_the_second_to_meet_the_damage_leaves_the_rebuilt_file_alone(pair):
         late.execute("SELECT * FROM lost_table")
     with second.transaction() as connection:
         assert connection.execute("SELECT * FROM t").fetchall() == [("rebuilt",)]
+
+
+def test_many_small_writes_leave_a_small_log(pair, tmp_path):
+    for _ in range(300):
+        with pair[0].transaction(write=True) as writing:
+            writing.execute("INSERT INTO t VALUES (1)")
+    assert (tmp_path / "a.sqlite-wal").stat().st_size < 1.1 * 2**20

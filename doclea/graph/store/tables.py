@@ -66,7 +66,7 @@ def index_version() -> str:
 
 
 def open_database(path: Path) -> Database:
-    return Database(path, _SCHEMA, checksums=True)
+    return Database(path, _SCHEMA, checksums=True, log_bytes=2**24)
 
 
 def read_state(connection: sqlite3.Connection) -> tuple[int, int]:
