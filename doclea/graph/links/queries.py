@@ -36,6 +36,8 @@ class _Match:
     captures: Captures
     settings: dict[str, str]
     place: str = ""
+    written: Term | None = None
+    """The node as a term, once a selector has needed it."""
 
 
 @dataclass
@@ -186,7 +188,8 @@ class SiteReader:
             owner = self._decorated(match.node) if first == "decorated" else next(types, None)
             term = Term(s.NAME, owner.decl.name, expr=f.Expr(f.DECLARED, owner.decl.key)) if owner else None
         else:
-            term, steps = self.terms.as_written(match.node), [first, *steps]
+            term = match.written = match.written or self.terms.as_written(match.node)
+            steps = [first, *steps]
         for step in steps:
             term = _step(term, step) if term is not None else None
         return term
