@@ -24,7 +24,8 @@ _SAMPLE = 5000
 # A term that fewer records of the sample hold is rare, and cheap to count exactly.
 _COMMON = 4
 # A question fetches whole partitions of the vector index, so they have few passages and those have few bits.
-_PARTITION, _BITS, _PROBES = 750, 5, 16
+# Larger partitions also lose recall, since LanceDB probes those of mixed subjects last.
+_PARTITION, _BITS = 250, 5
 # A new reader needs a few requests for each fragment that it takes a row from.
 _FRAGMENT_ROWS = 50_000
 # Every search reads all the rows that are not indexed yet.
@@ -120,9 +121,6 @@ class SharedTable(Table):
 
         partitions = {"num_partitions": passages // _PARTITION, "target_partition_size": _PARTITION * 3 // 2}
         return IvfRq(num_bits=_BITS, **partitions, **VECTOR_TRAINING)
-
-    def _nearest(self, vector: Vector) -> Any:
-        return super()._nearest(vector).nprobes(_PROBES)
 
     def _results(self, searches: Sequence[Any]) -> list[Any]:
         return [each.result() for each in [on_a_thread(search.to_arrow) for search in searches]]

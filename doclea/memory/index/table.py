@@ -85,8 +85,6 @@ def translated_errors() -> Iterator[None]:
 def import_lancedb() -> Any:
     """As late as can be, since it takes as long as all the rest of a start."""
     os.environ.setdefault("LANCEDB_LOG", "off")
-    # With thousands of partitions it would guess each vector's, and a search would then miss one in seven.
-    os.environ.setdefault("LANCE_USE_HNSW_SPEEDUP_INDEXING", "disabled")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps what is freed.
     import lancedb
 
