@@ -55,10 +55,10 @@ def object_store(kept: Path | None = None) -> Iterator[Store]:
             "ip.bind": "127.0.0.1",
             "master.telemetry": "false",
             "s3.port.iceberg": 0,
+            "volume.preStopSeconds": 0,
             **ports,
         }
         options |= {"dir": kept or folder, "s3": "true", "volume.max": 30, "master.volumeSizeLimitMB": 1024}
-        options |= {"master.dir": folder, "volume.preStopSeconds": 0}
         options |= {f"{name}.localSocket": f"{folder}/{name}.sock" for name in ("filer", "s3")}
         command = ["weed", "server", *(f"-{name}={value}" for name, value in options.items())]
         endpoint = f"http://127.0.0.1:{ports['s3.port']}"
