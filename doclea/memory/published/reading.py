@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Found = TypeVar("Found")
 
 # Each candidate costs two requests, so each index is asked for fewer than a local one is.
-CANDIDATES = 15
+CANDIDATES = 22
 
 
 class PublishedReads:
