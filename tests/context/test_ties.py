@@ -113,7 +113,7 @@ def test_a_symbol_that_is_back_in_an_unread_file_marks_nothing_stale(project, sh
     shop.write({"shop/old.py": original.replace("> 0", "> 1")})
     assert project.search(filters={"stale": True})
 
-    monkeypatch.setattr("doclea.indexing.scheduler.Scheduler._update_code", lambda *_: None)
+    monkeypatch.setattr("doclea.indexing.code.CodeUpdater.update", lambda *_: None)
     shop.write({"shop/steps.py": original})
     assert project.search(filters={"stale": True}) == []
     with pytest.raises(DocleaError, match=r"^Still indexing"):

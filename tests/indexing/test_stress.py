@@ -45,6 +45,7 @@ def test_many_calls_leave_no_more_open_and_nothing_at_work(shop, tmp_path):
         gc.collect()
         return len([each for each in psutil.Process().open_files() if str(tmp_path) in each.path])
 
+    shop.commit("Start")
     memories, others = Memories(), set(threading.enumerate())
     with Project.open(shop.root, settings={"cache_dir": tmp_path / "cache"}, background=True) as project:
         user = user_of(project, memories)

@@ -70,7 +70,7 @@ def test_a_search_keeps_within_max_answer_tokens(shop):
 
 
 def test_a_search_says_when_files_are_pending(project, monkeypatch):
-    monkeypatch.setattr("doclea.indexing.scheduler.Scheduler._update_code", lambda *_: None)
+    monkeypatch.setattr("doclea.indexing.code.CodeUpdater.update", lambda *_: None)
     assert "8 files pending" in json.loads(call(project, "doclea_search"))["note"]
 
 
@@ -110,7 +110,7 @@ def test_a_store_during_indexing_says_how_to_get_its_anchors(project, monkeypatc
     with monkeypatch.context() as patch:
         if not can_wait:
             patch.setattr("doclea.operations.anchors.write_atomically", fill_the_disk)
-        patch.setattr("doclea.indexing.scheduler.Scheduler._update_code", lambda *_: None)
+        patch.setattr("doclea.indexing.code.CodeUpdater.update", lambda *_: None)
         early = project.store("`vat_for` rounds down on purpose.")
     assert early.anchors == []
     assert advice in early.note
