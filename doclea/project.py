@@ -132,7 +132,8 @@ class Project:
             hit = Answer(cached.answer.text, metadata, cached.evidence() if request.include_evidence else [])
             return hit, lambda: replace(hit, evidence=cached.evidence())
         answer, retrieval = pipeline.answer(with_work_tree(snapshot), request, rewrite, self.settings, timings)
-        self._cache.put(key, answer, retrieval, request, snapshot)
+        if kept := self._cache.put(key, answer, retrieval, request, snapshot):
+            return answer, lambda: replace(answer, evidence=kept.evidence())
         later = partial(evidence_for, answer.metadata.effective_query, retrieval.ranking, retrieval.packed)
         return answer, lambda: replace(answer, evidence=answer.evidence or later())
 

@@ -86,10 +86,10 @@ class AnswerCache:
 
     def put(
         self, key: bytes, answer: Answer, retrieval: Retrieval, request: ContextRequest, snapshot: Snapshot
-    ) -> None:
+    ) -> Entry | None:
         # A briefing tells of the branch and the work tree, whose changes the cache does not see.
         if not self._is_on or snapshot.notes or asks_for_briefing(retrieval.query):
-            return
+            return None
         ids = {candidate.id for candidate in retrieval.candidates if candidate.source == "rag"}
         shown = (s.candidate.provenance() for s in retrieval.packed.slots.values() if s.candidate.source == "graphrag")
         ids.update(name for each in shown if isinstance(each, GraphProvenance) for name in each.source_memory_ids)
@@ -103,10 +103,11 @@ class AnswerCache:
             entry.evidence()
         with self._lock:
             if snapshot.graph is not self._graph:
-                return
+                return None
             self._entries.expire()
             self._evictions += key not in self._entries and len(self._entries) >= self._entries.maxsize
             self._entries[key] = entry
+        return entry
 
     def clear(self) -> None:
         with self._lock:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 
 from doclea.budget.limits import dynamic_limits, parse_limit_options
 from doclea.budget.tokens import remembering_counter
@@ -136,14 +135,18 @@ def answer(
         page = Page(query.text, snapshot.notes, filters != Filters(), request.template, plan.budget, count, hint)
         nodes = {hit.id: (node, hit.relevance) for node, hit in hits}
 
-        def rules_of(now: Snapshot, packed: Packed) -> list[Found]:
-            return rules_of_code(now, [nodes[id] for id in packed.slots if id in nodes], found, filters)
+        def quoted(packed: Packed) -> list[tuple[Node, float]]:
+            return [nodes[id] for id in packed.slots if id in nodes]
 
-        ranking, packed = pack_with_rules(ranking, plan.shares, page, partial(rules_of, snapshot))
+        ranking, packed = pack_with_rules(
+            ranking, plan.shares, page, lambda packed: rules_of_code(snapshot, quoted(packed), found, filters)
+        )
+    shown = quoted(packed)
 
+    # The cache keeps this, so it must hold on to no section and no file's lines.
     def records_in(now: Snapshot) -> set[str]:
         relevant = relevant_ids(query, prose_vector, filters, weights.memory, plan.records_searched, code, now)
-        return relevant | {each.hit.record.id for each in rules_of(now, packed)}
+        return relevant | {each.hit.record.id for each in rules_of_code(now, shown, [], filters)}
 
     fused = [ranked.candidate for ranked in ranking]
     retrieval = Retrieval(query, fused, records_in, code, ranking, packed, searched.log_odds)

@@ -96,6 +96,8 @@ def _load_onnx(model: str) -> Encoder:
     options = onnxruntime.SessionOptions()
     # Inference runs on the caller's thread, and so at that thread's priority.
     options.intra_op_num_threads = 1
+    # Every length of text would keep buffers of its own.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     options.log_severity_level = 3
     start = partial(onnxruntime.InferenceSession, sess_options=options, providers=["CPUExecutionProvider"])
     session = open_model_file(model, _DEFAULT_REVISION, "onnx/model_quantized.onnx", start)

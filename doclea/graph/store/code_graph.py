@@ -368,7 +368,7 @@ class CodeGraph:
         return paths
 
 
-@lru_cache(512)
+@lru_cache(128)
 def _symbol_splitter(path: str) -> Callable[[bytes], list[msgspec.Raw]]:
     """It remembers one version of each file, so that edits do not fill the cache with old ones."""
     return lru_cache(1)(lambda packed: _split_symbols(zlib.decompress(packed)))

@@ -25,7 +25,7 @@ from doclea.graph.store.words import WordIndex, WordRow
 from doclea.text.keys import text_key
 from doclea.text.secrets import MaskedLines
 
-_CACHED_LINES = 80_000
+_CACHED_LINES = 50_000
 _LOCK_POLL_SECONDS = 0.2
 # Another release may still be running, so its index stays for a while.
 _OTHER_VERSION_SECONDS = 3600
