@@ -37,7 +37,7 @@ def edited(path: Path, text: str, keys: Sequence[str], value: object) -> str:
     if value is not None:
         table[keys[-1]] = value
     for candidate in toml.edits(text, keys, value) if path.suffix == ".toml" else [jsonc.edit(text, keys, value)]:
-        with suppress(DocleaError):
+        with suppress(DocleaError, RecursionError):
             found = parse(path, candidate)
             _table_at(path, found, keys[:-1])  # A TOML table with no header of its own goes with its last key.
             if found == expected:

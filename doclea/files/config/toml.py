@@ -43,7 +43,7 @@ def _edits(text: str, keys: tuple[str, ...], value: Any) -> Iterator[str]:
         yield from _with_assignment(ended, keys, value)
         yield appended
     # For what lines cannot do: tables in braces, and values that exist. tomlkit misplaces new tables among dotted keys.
-    with suppress(TOMLKitError, ValueError, LookupError):
+    with suppress(TOMLKitError, ValueError, LookupError, RecursionError):
         document = parent = tomlkit.parse(text)
         for key in keys[:-1]:
             parent = parent.setdefault(key, {})

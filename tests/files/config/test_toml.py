@@ -73,3 +73,8 @@ def test_an_install_keeps_every_other_line_and_the_line_ends(lines, newline):
     kept = Counter(installed.split(newline))
     assert Counter(text.split(newline)) - kept <= Counter(['command = "old"'])
     assert installed.count(newline) == installed.count("\n")
+
+
+def test_a_file_too_deep_to_compare_is_refused_with_advice():
+    with pytest.raises(DocleaError, match="edit it by hand"):
+        edited(FILE, ".".join("a" * 3000) + " = 1\n", PLACE, ENTRY)
