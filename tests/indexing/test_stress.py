@@ -5,6 +5,7 @@ import re
 import sys
 import threading
 import time
+import weakref
 
 import psutil
 import pytest
@@ -20,7 +21,7 @@ from doclea.files.tree import FileTree
 from doclea.graph.store.index import CodeIndex
 from doclea.memory.files import writer
 from doclea.tools.catalog import TOOLS
-from tests.shop import SHOP
+from tests.shop import DECISION, SHOP
 
 PATHS = [path for path in SHOP if path.endswith(".py") and SHOP[path]]
 TAXES = "shop/billing/taxes.py"
@@ -125,3 +126,25 @@ def test_a_server_that_ends_by_itself_or_stays_behind_is_named(shop, tmp_path, m
         Client(failing)
     with processes.start("serve"):
         assert processes.left_behind()
+
+
+def test_a_question_keeps_nothing_of_an_old_index_alive(shop, tmp_path):
+    """A server seldom looks for cycles, so one that held an index would add it to the memory with every edit."""
+    with Project.open(shop.root, settings={"cache_dir": tmp_path / "cache"}) as project:
+        project.store(**DECISION)
+        project.scan()
+        gc.disable()
+        try:
+            for question in ("why are taxes rounded?", "who calls checkout", "give me an overview", "TAX_RATE"):
+                project.context(question)
+            snapshot = project.snapshot()
+            old = weakref.ref(snapshot.graph), weakref.ref(snapshot.lines(TAXES))
+            del snapshot
+            gc.freeze()  # As good as old: the collection after a scan passes over those.
+            shop.write({TAXES: SHOP[TAXES] + "\n\ndef added():\n    pass\n"})
+            project.scan()
+            assert "def added" in project.context("added").text
+            assert [each() for each in old] == [None, None]
+        finally:
+            gc.unfreeze()
+            gc.enable()

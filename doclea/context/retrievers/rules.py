@@ -126,14 +126,12 @@ def _newer_first(snapshot: Snapshot, rules: Sequence[Found]) -> list[Found]:
     first = {each.hit.record.id: each for each in rules[:_MAX_LISTED]}
     records = [each.hit.record for each in first.values()]
     ordered: dict[str, Found] = {}
-
-    def place(rule: Found) -> None:
-        if rule.hit.record.id not in ordered:
-            newer = [each for each in newer_rivals(snapshot, rule.hit.record, records) if each.record.id in first]
-            for rival in newer:
-                place(first[rival.record.id])
-            ordered[rule.hit.record.id] = replace(rule, newer=newer)
-
-    for rule in first.values():
-        place(rule)
+    waiting = list(reversed(first.values()))
+    while waiting:
+        rule = waiting.pop()
+        newer = [each for each in newer_rivals(snapshot, rule.hit.record, records) if each.record.id in first]
+        if before := [first[each.record.id] for each in reversed(newer) if each.record.id not in ordered]:
+            waiting += [rule, *before]
+        else:
+            ordered.setdefault(rule.hit.record.id, replace(rule, newer=newer))
     return [*ordered.values(), *rules[_MAX_LISTED:]]

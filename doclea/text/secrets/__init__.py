@@ -55,7 +55,11 @@ class MaskedLines(list[str]):
 
     def __init__(self, text: str, masked: str) -> None:
         super().__init__(masked.removesuffix("\n").split("\n"))
-        self.original: list[str] = self if masked == text else text.removesuffix("\n").split("\n")
+        self._unmasked = None if masked == text else text.removesuffix("\n").split("\n")
+
+    @property
+    def original(self) -> list[str]:
+        return self._unmasked or self
 
 
 def credential_in(text: str, known: str = "") -> str | None:
