@@ -1,6 +1,7 @@
 """Makes route symbols and edges of what all files declare and use. It reads no file and no facts."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 
 from msgspec.structs import replace
 
@@ -27,11 +28,11 @@ class Joiner:
                 route.names,
                 route.declared.framework,
                 route.declared.source,
-                lines.index(route.declared.line),
+                places[route.declared.line],
                 route.handlers,
             )
             for routes in self._routes.by_file.values()
-            if (lines := list(dict.fromkeys(route.declared.line for route in routes)))
+            if (places := dict(zip(dict.fromkeys(route.declared.line for route in routes), count(), strict=False)))
             for route in routes
         ]
         return routes, self._templates.by_stem

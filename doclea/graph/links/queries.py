@@ -4,7 +4,7 @@ A query names a node's role by a capture, and says where its slots are with `#se
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
@@ -34,7 +34,7 @@ class _Match:
     framework: Framework
     node: Node
     captures: Captures
-    settings: dict[str, str]
+    settings: Mapping[str, str]
     place: str = ""
     written: Term | None = None
     """The node as a term, once a selector has needed it."""
@@ -50,6 +50,11 @@ class _Router:
 @cache
 def _query(language: Language, name: str) -> Query:
     return Query(language, (files("doclea.graph.links.frameworks") / name).read_text(encoding="utf-8"))
+
+
+@cache
+def _settings(query: Query, pattern: int) -> Mapping[str, str]:
+    return {key: value or "" for key, value in query.pattern_settings(pattern).items()}
 
 
 class SiteReader:
@@ -91,8 +96,7 @@ class SiteReader:
             for index, captures in sorted(cursor.matches(root), key=lambda match: match[0]):
                 if role := next((name for name in captures if name in ROLES), None):
                     node = captures[role][0]
-                    settings = {key: value or "" for key, value in query.pattern_settings(index).items()}
-                    found.setdefault((role, node.id), _Match(role, framework, node, captures, settings))
+                    found.setdefault((role, node.id), _Match(role, framework, node, captures, _settings(query, index)))
             yield from found.values()
 
     def _made_by(self, node: Node) -> Term | None:
@@ -108,7 +112,8 @@ class SiteReader:
 
     def _site(self, match: _Match) -> Site:
         node, role = match.node, match.role
-        slots = {name: term for name in SLOTS if (term := self._slot(match, name)) is not None}
+        given = (name for name in SLOTS if name in match.captures or name in match.settings)
+        slots = {name: term for name in given if (term := self._slot(match, name)) is not None}
         options = {key: value for key, value in match.settings.items() if key not in SLOTS}
         if role == "named":
             role, slots = "request", {"url": self.terms.of(node)}
