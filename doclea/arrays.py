@@ -63,3 +63,23 @@ def sorted_with_order(values: NDArray[np.integer]) -> tuple[NDArray[np.uint32], 
     pairs[:, 0], pairs[:, 1] = np.arange(len(values), dtype=np.uint32), values
     pairs.view("<u8").ravel().sort()
     return pairs[:, 1], pairs[:, 0]
+
+
+class Lookup:
+    """The positions in an array at which a value stands."""
+
+    def __init__(self, values: NDArray[np.integer]) -> None:
+        self._order = np.argsort(values).astype(np.int32)
+        self._sorted = values[self._order]
+
+    def __getitem__(self, value: int) -> Nodes:
+        key = self._sorted.dtype.type(value)
+        found = self._order[self._sorted.searchsorted(key) : self._sorted.searchsorted(key, "right")]
+        return np.sort(found).astype(np.int64)
+
+    def first(self, values: NDArray[np.integer]) -> Nodes:
+        """A position for each value, or -1."""
+        if not len(self._sorted):
+            return np.full(len(values), -1)
+        at = np.minimum(self._sorted.searchsorted(values), len(self._sorted) - 1)
+        return np.where(self._sorted[at] == values, self._order[at], -1).astype(np.int64)

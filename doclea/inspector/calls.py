@@ -53,7 +53,7 @@ def _subject_at(graph: CodeGraph, index: int) -> Subject:
 
 def _busiest(graph: CodeGraph) -> list[int]:
     """The functions with the most paths through them, which make the best places to start."""
-    sources, targets = graph.pairs
+    sources, targets = graph.pairs()
     paths = np.bincount(sources, minlength=len(graph)) * np.bincount(targets, minlength=len(graph))
     is_callable = np.isin(graph.kinds, [KINDS.index(kind) for kind in CALLABLE_KINDS])
     own = np.flatnonzero(is_callable & (graph.roles == Role.SOURCE))

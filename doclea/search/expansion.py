@@ -36,16 +36,16 @@ def expanded_words(query: Query) -> list[str]:
 def expand(corpus: Corpus, query: Query, vector: Vector | None) -> Expansion:
     graph = corpus.graph
     scores, offered = np.zeros(len(graph.passages), np.float32), dict[str, float]()
+    if vector is None:
+        return Expansion(scores, offered, 0.0)
     total = missed = 0.0
     rarest = float(rarity(np.array(0), len(scores)))
-    for word in expanded_words(query):
-        own = corpus.vectors.of_word(word)
-        if vector is None or (meaning := corpus.embedder.embed_query(word) if own is None else own) is None:
-            break
+    meanings = [meaning for word in expanded_words(query) if (meaning := _meaning_of(corpus, word)) is not None]
+    for meaning, neighbours in zip(meanings, corpus.vectors.nearest_words(graph, meanings, _NEIGHBOURS), strict=True):
         # A word that the whole question's vector follows is its subject.
         weight = max(_LEAST_WEIGHT, float(meaning @ vector))
         stand_ins: dict[str, tuple[str, float]] = {}
-        for other, cosine in corpus.vectors.nearest_words(graph, meaning, _NEIGHBOURS).items():
+        for other, cosine in neighbours.items():
             if cosine > _CHANCE:
                 stand_ins.setdefault(stem(other), (other, (cosine - _CHANCE) / (1 - _CHANCE)))
         which, passages, counts = corpus.postings.lookup(list(stand_ins))
@@ -58,3 +58,8 @@ def expand(corpus: Corpus, query: Query, vector: Vector | None) -> Expansion:
         scores += weight * best
         total, missed = total + weight, missed + weight * (1 - nearest)
     return Expansion(scores / max(total, 1e-6), offered, missed / max(total, 1e-6))
+
+
+def _meaning_of(corpus: Corpus, word: str) -> Vector | None:
+    own = corpus.vectors.of_word(word)
+    return corpus.embedder.embed_query(word) if own is None else own

@@ -37,7 +37,7 @@ class FileFacts:
 @lru_cache(maxsize=1)
 def file_facts(graph: CodeGraph) -> FileFacts:
     count = len(graph.files)
-    source, target = (graph.file_of[nodes] for nodes in graph.pairs)
+    source, target = (graph.file_of[nodes] for nodes in graph.pairs())
     links = distinct((source << 32 | target)[source != target])
     users, used = links >> 32, links & (2**32 - 1)
     uses = np.bincount(used, minlength=count)

@@ -1,14 +1,16 @@
 """The vectors of the code's passages and of its vocabulary. They fill in behind the words and the graph."""
 
+import math
 import threading
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, islice
 
 import numpy as np
 import simsimd
 from numpy.typing import NDArray
 
-from doclea.arrays import Nodes, Scores, best
+from doclea.arrays import Lookup, Nodes, Scores, best, distinct
 from doclea.embeddings.embedder import Embedder
 from doclea.embeddings.models import Vector
 from doclea.graph import Lines
@@ -28,39 +30,45 @@ _WORDS_PER_PASSAGE = 6
 
 
 class _Matrix:
-    """Vectors by content key. Rows are only ever added, so an edit copies nothing and a reader needs no lock.
+    """Vectors and their content keys. Rows are only ever added, so an edit copies nothing and a reader needs no lock.
 
     They are kept as bytes with a scale for each row. That takes a quarter of the memory and of the time, and moves a
     cosine by about 0.0005.
     """
 
     def __init__(self) -> None:
-        self.row_of: dict[int, int] = {}
-        self._rows = np.zeros((0, 0), np.int8), np.zeros(0, np.float32)
+        self.count = 0
+        self._columns = np.zeros((0, 0), np.int8), np.zeros(0, np.float32), np.zeros(0, np.int64)
+
+    @property
+    def keys(self) -> Nodes:
+        return self._columns[2][: self.count]
 
     def vector(self, row: int) -> Vector:
-        return np.asarray(self._rows[0][row] * self._rows[1][row])
+        return np.asarray(self._columns[0][row] * self._columns[1][row])
 
-    def cosines(self, query: Vector, count: int) -> Scores:
-        """Of the first rows."""
-        (rows, scales), (asked, scale) = self._rows, _quantized(query[None])
-        dots = np.empty((count, 1), np.float32)
-        if count:
-            simsimd.cdist(rows[:count], asked, "dot", out=dots)
-        return np.asarray(dots[:, 0] * scales[:count] * scale)
+    def cosines(self, queries: Sequence[Vector], count: int) -> Scores:
+        """For each query, those of the first rows. Reading the rows is most of the work, so that is done once."""
+        dots = np.empty((count, len(queries)), np.float32)
+        if not dots.size:
+            return dots.T
+        (rows, scales, _), (asked, asked_scales) = self._columns, _quantized(np.array(queries))
+        simsimd.cdist(rows[:count], asked, "dot", out=dots)
+        return np.asarray(np.multiply(dots.T, scales[:count], order="C") * asked_scales[:, None])
 
     def add(self, keys: Sequence[int], block: Vector, expected: int) -> None:
-        if not (new := [at for at, key in enumerate(keys) if key not in self.row_of]):
+        if not keys:
             return
-        used, (rows, scales) = len(self.row_of), self._rows
-        if used + len(new) > len(rows):
+        used, end, (rows, scales, known) = self.count, self.count + len(keys), self._columns
+        if end > len(rows):
             # Room for all that is still to come: pages that are never written cost no memory.
-            room, width = 2 * (used + len(new) + expected), block.shape[1]
-            rows, scales = np.empty((room, width), np.int8), np.empty(room, np.float32)
-            rows[:used], scales[:used] = self._rows[0][:used].reshape(used, width), self._rows[1][:used]
-            self._rows = rows, scales
-        rows[used : used + len(new)], scales[used : used + len(new)] = _quantized(block[new])
-        self.row_of.update((keys[at], row) for row, at in enumerate(new, used))
+            room, width = 2 * (end + expected), block.shape[1]
+            rows, scales, known = np.empty((room, width), np.int8), np.empty(room, np.float32), np.empty(room, np.int64)
+            if used:
+                rows[:used], scales[:used], known[:used] = (column[:used] for column in self._columns)
+            self._columns = rows, scales, known
+        (rows[used:end], scales[used:end]), known[used:end] = _quantized(block), keys
+        self.count = end
 
     def add_cached(self, embedder: Embedder, keys: Sequence[int]) -> None:
         for start in range(0, len(keys), _READ_BATCH):
@@ -85,50 +93,46 @@ class CodeVectors:
         """A passage for each key that has no vector."""
         self._queue: list[int] | None = None
         self._wanted = 0
-        self._vocabulary: dict[str, int] = {}
         self._missing_words: dict[int, str] = {}
         self._word_of_row: list[str] = []
+        self._row_of_word: dict[str, int] = {}
 
     def counts(self, graph: CodeGraph) -> tuple[int, int]:
         """How many vectors there are, of how many wanted."""
         with self._lock:
             self._follow(graph)
-            words, missing_words = (-(-len(of) // _WORDS_PER_PASSAGE) for of in (self._vocabulary, self._missing_words))
-            return self._wanted + words - len(self._missing) - missing_words, self._wanted + words
+            missing = len(self._missing) + math.ceil(len(self._missing_words) / _WORDS_PER_PASSAGE)
+            wanted = self._wanted + math.ceil((self._words.count + len(self._missing_words)) / _WORDS_PER_PASSAGE)
+            return wanted - missing, wanted
 
     def similarities(self, graph: CodeGraph, queries: Sequence[Vector | None]) -> Scores:
         """For each query, the cosine of every passage; NaN where either has no vector."""
         with self._lock:
             self._follow(graph)
             if self._rows is None:
-                keys = graph.passages.rows["vector_key"].tolist()
-                self._rows = np.array([self._passages.row_of.get(key, -1) for key in keys], np.int64)
-            rows, matrix, count = self._rows, self._passages, len(self._passages.row_of)
+                self._rows = self._find_rows()
+            rows, matrix, count = self._rows, self._passages, self._passages.count
         cosines = np.full((len(queries), count + 1), np.nan, np.float32)
-        for query, row in zip(queries, cosines, strict=True):
-            if query is not None:
-                row[:-1] = matrix.cosines(query, count)
+        given = {at: query for at, query in enumerate(queries) if query is not None}
+        cosines[list(given), :-1] = matrix.cosines(list(given.values()), count)
         return cosines.take(rows, axis=1)
 
     def of_word(self, word: str) -> Vector | None:
         """If it is one of the project's own."""
         with self._lock:
-            row = self._words.row_of.get(self._vocabulary.get(word, 0))
+            row = self._row_of_word.get(word)
             return None if row is None else self._words.vector(row)
 
-    def nearest_words(self, graph: CodeGraph, query: Vector, count: int) -> dict[str, float]:
-        """The project's words that mean most nearly the same, nearest first. Some may have left it since."""
+    def nearest_words(self, graph: CodeGraph, queries: Sequence[Vector], count: int) -> list[dict[str, float]]:
+        """For each query, the project's words that mean most nearly the same, nearest first. Some may have left it."""
         with self._lock:
             self._follow(graph)
-            if len(self._word_of_row) != len(self._words.row_of):
-                word_of = {key: word for word, key in self._vocabulary.items()}
-                self._word_of_row = [word_of[key] for key in self._words.row_of]
-            words, matrix = self._word_of_row, self._words
-        if not words:
-            return {}
-        cosines = matrix.cosines(query, len(words))
-        nearest = best(cosines, count)
-        return {words[row]: float(cosines[row]) for row in nearest[np.argsort(-cosines[nearest])].tolist()}
+            words, matrix, size = self._word_of_row, self._words, self._words.count
+        found = []
+        for cosines in matrix.cosines(queries, size):
+            nearest = best(cosines, count)
+            found.append({words[row]: float(cosines[row]) for row in nearest[np.argsort(-cosines[nearest])].tolist()})
+        return found
 
     def embed_pending(self, graph: CodeGraph, lines: Lines, limit: int) -> int:
         """Embed about `limit` passages, or else words, and say how many. Threads at once get different ones."""
@@ -141,45 +145,53 @@ class CodeVectors:
             passages = [self._missing[key] for key in keys if key in self._missing]
             words = [self._missing_words[key] for key in keys if key in self._missing_words]
         # A file that has changed since gives no text, and the next graph asks for its passages anew.
-        texts = [text for passage in passages if (text := gist_of(graph, lines, passage))]
-        vectors = self._embedder.embed([*texts, *words])
+        texts = [*(text for passage in passages if (text := gist_of(graph, lines, passage))), *words]
+        vectors = self._embedder.embed(texts)
         with self._lock:
             if vectors is None:
                 self._queue = None
                 return 0
-            block, made = np.array(vectors), [text_key(text) for text in (*texts, *words)]
-            self._passages.add(made[: len(texts)], block[: len(texts)], len(self._missing))
-            known = [at for at, word in enumerate(words, len(texts)) if word in self._vocabulary]
-            self._words.add([made[at] for at in known], block[known], len(self._missing_words))
+            made = dict(zip(map(text_key, texts), vectors, strict=True))
+            for matrix, missing in ((self._passages, self._missing), (self._words, self._missing_words)):
+                new = [key for key in made if key in missing]
+                matrix.add(new, np.array([made[key] for key in new]), len(missing))
             for key in made:
                 self._missing.pop(key, None)
-                self._missing_words.pop(key, None)
+            self._name_new_words()
             self._rows = None
         return len(keys)
 
     def _follow(self, graph: CodeGraph) -> None:
         if graph is self._graph:
             return
-        wanted = {key: passage for passage, key in enumerate(graph.passages.rows["vector_key"].tolist()) if key}
-        read = {file.row for file in self._graph.files}
-        if len(self._passages.row_of) > 2 * len(wanted) + _MAX_STALE_ROWS:
-            self._passages, self._words, self._vocabulary, self._missing_words = _Matrix(), _Matrix(), {}, {}
-            self._word_of_row, read = [], set()
-        self._graph, self._wanted, self._rows, self._queue = graph, len(wanted), None, None
-        known = self._passages.row_of
-        self._passages.add_cached(self._embedder, [k for k in wanted if k not in known and k not in self._missing])
-        self._missing = {key: passage for key, passage in wanted.items() if key not in known}
+        keys = graph.passages.rows["vector_key"]
+        wanted, read = distinct(keys[keys != 0]), {file.row for file in self._graph.files}
+        if self._passages.count > 2 * len(wanted) + _MAX_STALE_ROWS:
+            self._passages, self._words, self._missing_words = _Matrix(), _Matrix(), {}
+            self._word_of_row, self._row_of_word, read = [], {}, set()
+        self._graph, self._wanted, self._queue = graph, len(wanted), None
+        unknown = wanted[Lookup(self._passages.keys).first(wanted) < 0].tolist()
+        self._passages.add_cached(self._embedder, [key for key in unknown if key not in self._missing])
+        self._rows = self._find_rows()
+        lacking = np.flatnonzero((self._rows < 0) & (keys != 0))
+        self._missing = dict(zip(keys[lacking].tolist(), lacking.tolist(), strict=True))
 
-        words = Counter(word for file in graph.files if file.row not in read for word in file.vocabulary.split())
-        new = {
-            text_key(w): w
-            for w in [w for w, _ in words.most_common() if w not in self._vocabulary][
-                : _MAX_WORDS - len(self._vocabulary)
-            ]
-        }
-        self._vocabulary.update((word, key) for key, word in new.items())
+        known = {*self._row_of_word, *self._missing_words.values()}
+        words = Counter(chain.from_iterable(file.vocabulary.split() for file in graph.files if file.row not in read))
+        commonest = (word for word, _ in words.most_common() if word not in known)
+        new = {text_key(word): word for word in islice(commonest, _MAX_WORDS - len(known))}
+        self._missing_words |= new
         self._words.add_cached(self._embedder, list(new))
-        self._missing_words.update((key, word) for key, word in new.items() if key not in self._words.row_of)
+        self._name_new_words()
+
+    def _find_rows(self) -> Nodes:
+        """That of each passage, or -1."""
+        return Lookup(self._passages.keys).first(self._graph.passages.rows["vector_key"])
+
+    def _name_new_words(self) -> None:
+        for key in self._words.keys[len(self._word_of_row) :].tolist():
+            self._row_of_word[word := self._missing_words.pop(key)] = len(self._word_of_row)
+            self._word_of_row.append(word)
 
 
 def gist_of(graph: CodeGraph, lines: Lines, passage: int) -> str:

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from threading import Lock
 
-import msgspec
 import numpy as np
 from cachetools import LRUCache, cached
 
 from doclea.graph.across.crossings import Crossing, Member, crossings
 from doclea.graph.store.code_graph import CodeGraph, FileLinks
-from doclea.graph.store.rows import EDGE, EDGE_KINDS, OPEN_CALL
+from doclea.graph.store.rows import EDGE, EDGE_KINDS, OPEN_CALL, pack_names, unpack_names
 from doclea.graph.store.units import UNIT, node_id
 from doclea.graph.store.words import TextFiles
 from doclea.text.keys import text_key
@@ -65,11 +64,11 @@ class JoinedGraph(CodeGraph):
             )
             for _, path, target, edge in leaving
         ]
-        names = [*msgspec.msgpack.decode(own.edge_names), *(each.edge.name for each in leaving)] if leaving else []
+        names = [*unpack_names(own.edge_names), *(each.edge.name for each in leaving)] if leaving else []
         return replace(
             own,
             edges=_renumbered(own.edges, EDGE, number, "source", "target") + np.array(rows, EDGE).tobytes(),
-            edge_names=msgspec.msgpack.encode(names) if leaving else own.edge_names,
+            edge_names=pack_names(names) if leaving else own.edge_names,
             open_calls=_renumbered(own.open_calls, OPEN_CALL, number, "source"),
         )
 

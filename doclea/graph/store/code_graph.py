@@ -9,12 +9,12 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from doclea.arrays import Nodes, Scores, distinct, sorted_with_order
+from doclea.arrays import Lookup, Nodes, Scores, distinct, sorted_with_order
 from doclea.files.roles import Role
 from doclea.graph.languages import language_of
 from doclea.graph.model import FACT_CONFIDENCE, EdgeKind, Symbol
 from doclea.graph.store.passages import PASSAGE
-from doclea.graph.store.rows import EDGE, EDGE_KINDS, OPEN_CALL
+from doclea.graph.store.rows import EDGE, EDGE_KINDS, OPEN_CALL, unpack_names
 from doclea.graph.store.units import FILE, KINDS, LINES, UNIT, UNIT_LANGUAGES, name_hash, node_id
 from doclea.text.keys import text_key
 from doclea.text.terms import term_hash
@@ -120,31 +120,12 @@ class Passages:
         return range(self.rows["start"][passage], self.rows["end"][passage] + 1)
 
 
-class _Lookup:
-    """The positions in an array at which a value stands."""
-
-    def __init__(self, values: NDArray[np.integer]) -> None:
-        self._order = np.argsort(values)
-        self._sorted = values[self._order]
-
-    def __getitem__(self, value: int) -> Nodes:
-        key = self._sorted.dtype.type(value)
-        return np.sort(self._order[self._sorted.searchsorted(key) : self._sorted.searchsorted(key, "right")])
-
-    def first(self, values: NDArray[np.integer]) -> Nodes:
-        """A position for each value, or -1."""
-        if not len(self._sorted):
-            return np.full(len(values), -1)
-        at = np.minimum(self._sorted.searchsorted(values), len(self._sorted) - 1)
-        return np.where(self._sorted[at] == values, self._order[at], -1)
-
-
 class _Ends:
     """The edges by the node at one of their ends. They are most of a graph, so each takes only four bytes here."""
 
     def __init__(self, ends: Nodes, node_count: int) -> None:
         self._rows = sorted_with_order(ends)[1].copy()
-        self._starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=node_count))])
+        self._starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=node_count))], dtype=np.int32)
 
     def __getitem__(self, node: int) -> Nodes:
         return self.within(range(node, node + 1))
@@ -278,7 +259,7 @@ class CodeGraph:
         return [
             (source, name, Link(EDGE_KINDS[kind], target, line, percent / 100))
             for (source, target), name, (*_, line, kind, percent) in zip(
-                ends, msgspec.msgpack.decode(links.edge_names), rows.tolist(), strict=True
+                ends, unpack_names(links.edge_names), rows.tolist(), strict=True
             )
             if source >= 0 and target >= 0
         ]
@@ -297,7 +278,6 @@ class CodeGraph:
         whole = (source >= 0) & (target >= 0)
         return Edges(source[whole], target[whole], rows["kind"][whole], rows["line"][whole], rows["percent"][whole])
 
-    @cached_property
     def pairs(self) -> tuple[Nodes, Nodes]:
         """Sources and targets of the product's own edges, each pair once, sorted by source."""
         edges = self.edges
@@ -308,7 +288,7 @@ class CodeGraph:
     @cached_property
     def centrality(self) -> Scores:
         """PageRank, scaled so that a node that nothing uses has 1."""
-        source, target = self.pairs
+        source, target = self.pairs()
         shares = _PAGERANK_DAMPING / np.bincount(source, minlength=len(self))[source]
         rank: NDArray[np.number] = np.ones(len(self))
         for _ in range(_PAGERANK_STEPS):
@@ -340,12 +320,12 @@ class CodeGraph:
         return [self.links[file.path] for file in self.files if file.path in self.links]
 
     @cached_property
-    def _ids(self) -> _Lookup:
-        return _Lookup(self.units["id"])
+    def _ids(self) -> Lookup:
+        return Lookup(self.units["id"])
 
     @cached_property
-    def _names(self) -> _Lookup:
-        return _Lookup(self.units["name"])
+    def _names(self) -> Lookup:
+        return Lookup(self.units["name"])
 
     @cached_property
     def _sources(self) -> _Ends:
@@ -356,9 +336,9 @@ class CodeGraph:
         return _Ends(self.edges.target, len(self))
 
     @cached_property
-    def _open_calls(self) -> tuple[NDArray[np.void], _Lookup]:
+    def _open_calls(self) -> tuple[NDArray[np.void], Lookup]:
         calls = np.frombuffer(b"".join(links.open_calls for links in self._links_in_order), OPEN_CALL)
-        return calls, _Lookup(calls["name"])
+        return calls, Lookup(calls["name"])
 
     @cached_property
     def _paths_by_name(self) -> dict[str, list[str]]:

@@ -12,7 +12,7 @@ from doclea.files.roles import Role
 from doclea.graph.links.model import Declared, Joined, Linked, Used
 from doclea.graph.model import Resolution
 from doclea.graph.store import tables
-from doclea.graph.store.rows import EDGE, FileRow, LinkRow, link_row, with_routes
+from doclea.graph.store.rows import EDGE, FileRow, LinkRow, link_row, pack_names, unpack_names, with_routes
 from doclea.text.keys import text_key
 
 _decode_declared = msgspec.msgpack.Decoder(Declared).decode
@@ -106,12 +106,12 @@ def _write_edges(connection: sqlite3.Connection, changed: Mapping[str, Joined]) 
             (path,),
         ).fetchone()
         added = link_row(path, Resolution(joined.edges, [], [], set()))
-        names = msgspec.msgpack.decode(names)[:own] + [edge.name for edge in joined.edges]
+        names = unpack_names(names)[:own] + [edge.name for edge in joined.edges]
         edges = edges[: own * EDGE.itemsize] + added.edges
         requests = msgspec.msgpack.encode(joined.requests) if joined.requests else None
         connection.execute(
             "REPLACE INTO links (path, edges, edge_names, open_calls, packages, consulted, requests)"
             " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (path, edges, msgspec.msgpack.encode(names), *rest, requests),
+            (path, edges, pack_names(names), *rest, requests),
         )
         connection.execute("UPDATE bound SET joined = ? WHERE path = ?", (_hash(joined), path))

@@ -28,7 +28,9 @@ PASSAGE = np.dtype(
         ("lengths", "<u2", (4,)),
     ]
 )
-POSTING = np.dtype([("term", "<u4"), ("passage", "<u4"), ("counts", "u1", (4,))])
+POSTING = np.dtype([("term", "<u4"), ("passage", "<u4"), ("counts", "<u2")])
+# A posting's counts share 16 bits. BM25 hardly tells more repeats apart than these hold.
+COUNT_SHIFTS, COUNT_LIMITS = np.array([0, 2, 5, 10]), np.array([3, 7, 31, 63])
 COMMENT_MARKS = ("#", "//", "/*", "*", "--")
 
 # Enough to understand a match, and cheap to quote.
@@ -188,5 +190,7 @@ def _postings(hashed: list[bytes], lengths: NDArray[np.int64]) -> NDArray[np.voi
     postings = np.zeros(np.count_nonzero(is_first), POSTING)
     postings["term"] = keys[is_first] >> np.uint64(32)
     postings["passage"] = keys[is_first].astype(np.uint32) >> 2
-    postings["counts"][np.cumsum(is_first) - 1, keys & np.uint64(3)] = np.minimum(counts, 255)
+    fields = (keys & np.uint64(3)).astype(np.int64)
+    packed = np.minimum(counts, COUNT_LIMITS[fields]) << COUNT_SHIFTS[fields]
+    postings["counts"] = np.bincount(np.cumsum(is_first) - 1, packed)
     return postings

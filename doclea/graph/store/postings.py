@@ -5,14 +5,14 @@ FTS5 scores a row at a time, which is too slow for a pasted issue of a hundred t
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from doclea.arrays import Nodes, distinct, ranges, run_starts, sorted_with_order
 from doclea.graph.store.code_graph import CodeGraph, IndexedFile
-from doclea.graph.store.passages import PASSAGE, POSTING
+from doclea.graph.store.passages import COUNT_LIMITS, COUNT_SHIFTS, PASSAGE, POSTING
 from doclea.text.terms import term_hash
 
 # Postings are sorted a segment at a time, which bounds the memory that sorting takes and numbers in 16 bits.
@@ -30,8 +30,7 @@ class _Segment:
     terms: NDArray[np.uint32]
     starts: Nodes
     passages: NDArray[np.unsignedinteger]
-    counts: NDArray[np.uint32]
-    """Four bytes, one for each field. They move far faster as one number."""
+    counts: NDArray[np.uint16]
 
     @classmethod
     def of(cls, files: list[IndexedFile], read: Callable[[int], bytes]) -> "_Segment":
@@ -47,7 +46,7 @@ class _Segment:
             terms[starts],
             np.append(starts, len(terms)),
             passages.take(order).astype(np.min_scalar_type(sum(sizes))),
-            postings["counts"].view(np.uint32).ravel().take(order),
+            postings["counts"].take(order),
         )
 
     def spans(self, terms: Sequence[str]) -> tuple[Nodes, Nodes]:
@@ -103,7 +102,7 @@ class Postings:
 
     def lookup(self, terms: Sequence[str]) -> tuple[Nodes, Nodes, NDArray[np.uint8]]:
         """A row for each passage that holds one of the terms: which term, which passage, and four counts."""
-        found = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.uint32))]
+        found = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.uint16))]
         for segment, (numbers, has_gaps) in zip(self._segments, self._numberings, strict=True):
             starts, sizes = segment.spans(terms)
             rows = ranges(starts, sizes)
@@ -113,7 +112,7 @@ class Postings:
                 (np.repeat(np.arange(len(terms)), sizes)[alive], passages[alive], segment.counts.take(rows)[alive])
             )
         which, passages, counts = map(np.concatenate, zip(*found, strict=True))
-        return which, passages, counts.view(np.uint8).reshape(-1, 4)
+        return which, passages, _unpacked_counts().take(counts).view(np.uint8).reshape(-1, 4)
 
     @cached_property
     def _numberings(self) -> list[tuple[Nodes, bool]]:
@@ -128,3 +127,10 @@ class Postings:
             numbers = ranges(targets, sizes)
             maps.append((numbers, bool(targets.min() < 0)))
         return maps
+
+
+@cache
+def _unpacked_counts() -> NDArray[np.uint32]:
+    """For each packed value, a byte for each field. They move far faster as one number."""
+    fields = np.asarray(np.arange(2**16)[:, None] >> COUNT_SHIFTS & COUNT_LIMITS, np.uint8)
+    return fields.view(np.uint32).ravel()

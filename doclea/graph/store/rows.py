@@ -155,8 +155,17 @@ def link_row(path: str, resolution: Resolution) -> LinkRow:
     return LinkRow(
         path,
         edges.tobytes(),
-        msgspec.msgpack.encode([edge.name for edge in found]),
+        pack_names([edge.name for edge in found]),
         np.array(open_calls, OPEN_CALL).tobytes(),
         msgspec.msgpack.encode(sorted(resolution.packages)),
         np.array(sorted(map(term_hash, resolution.consulted)), "<u4").tobytes(),
     )
+
+
+def pack_names(names: list[str]) -> bytes:
+    """Those of a file's edges. They repeat, and few questions need them."""
+    return zlib.compress(msgspec.msgpack.encode(names), 1)
+
+
+def unpack_names(packed: bytes) -> list[str]:
+    return msgspec.msgpack.decode(zlib.decompress(packed), type=list[str])
