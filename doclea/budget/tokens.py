@@ -59,6 +59,12 @@ def count_tokens(text: str, tokenizer: str = "cl100k_base") -> int:
     return count + len(encoding.encode_ordinary(text[start:]))
 
 
+def tokens_at_most(text: str, limit: int, tokenizer: str) -> int:
+    """A number that is within the limit exactly if the tokens are. A token has a byte, so short text needs no table."""
+    size = len(text.encode("utf-8", "surrogatepass"))
+    return size if size <= limit else count_tokens(text, tokenizer)
+
+
 def remembering_counter(tokenizer: str) -> Callable[[str], int]:
     """As `count_tokens`, for Markdown that is counted again and again in other arrangements."""
     count = cache(partial(count_tokens, tokenizer=tokenizer))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tiktoken_ext import openai_public
 
 from doclea.budget import tokens
-from doclea.budget.tokens import count_tokens, read_table, remembering_counter
+from doclea.budget.tokens import count_tokens, read_table, remembering_counter, tokens_at_most
 from doclea.errors import DocleaError
 
 
@@ -61,3 +61,8 @@ def test_a_damaged_table_is_refused(packed):
 def test_an_unknown_tokenizer_is_refused():
     with pytest.raises(DocleaError, match="cl100k_base or o200k_base"):
         count_tokens("x", "gpt2")
+
+
+@given(st.text(st.characters(), max_size=40), st.integers(0, 60))
+def test_the_quick_count_agrees_on_whether_a_text_fits(text, limit):
+    assert (tokens_at_most(text, limit, "cl100k_base") <= limit) == (count_tokens(text) <= limit)

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cache
+from html import escape
 from typing import Literal
-from xml.sax.saxutils import escape
 
 import numpy as np
 
@@ -110,4 +110,4 @@ def _data(**values: object) -> str:
 
 def _xml(text: str) -> str:
     """In ASCII, so that the file is right in whatever encoding it is written."""
-    return escape(_NOT_XML.sub("\ufffd", text), {'"': "&quot;"}).encode("ascii", "xmlcharrefreplace").decode()
+    return escape(_NOT_XML.sub("\ufffd", text)).encode("ascii", "xmlcharrefreplace").decode()
