@@ -1,5 +1,6 @@
 """The queries and their labels are model-labelled, and few are among those that the model is fitted to."""
 
+from itertools import product
 from typing import get_args
 
 import pytest
@@ -195,3 +196,11 @@ def test_the_stored_model_was_fitted_to_these_examples_and_features():
 @pytest.mark.parametrize("word", ["import", "provider", "event", "information"])
 def test_no_filler_word_shares_its_stem_with_a_common_subject(word):
     assert set(read_query(f"where is the {word} page?").terms.values()) == {1}
+
+
+def test_questions_of_any_two_kinds_can_be_asked_at_once():
+    kinds = {example.intent: example.text for example in read_examples()}
+    questions = [*kinds.values(), "what changed recently in billing", "where is the tax computed"]
+    for first, second in product(questions, repeat=2):
+        assert read_query(f"{first}? {second}?").intents
+    assert read_query("What changed recently in billing? Where is the tax computed?").intents == {"recent", "search"}

@@ -76,7 +76,7 @@ def intents_of(words: list[Word], model: Model) -> tuple[frozenset[Intent], list
         elif intent in ("overview", "briefing") and (NAME in said or topic_terms(said).difference(known[intent])):
             intent = "search"  # "An overview of caching" is not about the whole project.
         # In "the components and how they fit together", the second clause has no subject of its own.
-        goes_on = NAME not in said and any(topic_terms(said) <= set(known[each]) for each in intents - {"search"})
+        goes_on = NAME not in said and any(topic_terms(said) <= set(known[each]) for each in known.keys() & intents)
         if intent != "search" or not goes_on:
             intents.add(intent)
     if len(words) <= 1:  # "architecture" may as well be a name.
