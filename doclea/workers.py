@@ -42,7 +42,10 @@ def usable_cores() -> int:
 class Workers(ExitStack):
     """A process for each core. They start at the first task, and end with the `with` block or with this process."""
 
-    _pool: Any = None
+    def __init__(self, most: int = _MAX_WORKERS) -> None:
+        super().__init__()
+        self._most = most
+        self._pool: Any = None
 
     def map(
         self, function: Callable[[Task], Result], tasks: Iterable[Task], on_crash: Callable[[Task], Result]
@@ -81,7 +84,7 @@ class Workers(ExitStack):
                 os.environ[name] = _ENVIRONMENT[name]
                 restoring.callback(os.environ.pop, name)
             options = {"initializer": _prepare, "initargs": (lifeline,), "env": {"PYTHONSAFEPATH": "1"}}
-            self._pool = ProcessPoolExecutor(usable_cores(), **options)
+            self._pool = ProcessPoolExecutor(min(self._most, usable_cores()), **options)
             self.callback(setattr, self, "_pool", None)
             self.callback(self._pool.shutdown, kill_workers=True)
             self._pool.submit(int)  # The first task starts the processes.

@@ -54,9 +54,11 @@ def scan(database: Database, root: Path, files: Mapping[str, Stamp], words: dict
     # Sources before tests and examples, so that an unfinished index is as useful as it can be.
     changed = sorted((path for path in files if stamps.get(path) != files[path]), key=lambda p: (role_of(p), p))
 
-    with Workers() as workers:
-        tasks = ([(path, digests.get(path)) for path in batch] for batch in _batches(changed, files))
-        if is_parallel := sum(files[path][0] for path in changed) > _PARALLEL_BYTES:
+    tasks = [[(path, digests.get(path)) for path in batch] for batch in _batches(changed, files)]
+    is_parallel = sum(files[path][0] for path in changed) > _PARALLEL_BYTES
+    # One large file keeps only one worker busy, and each of the others would load the grammars for nothing.
+    with Workers(len(tasks)) if is_parallel else Workers() as workers:
+        if is_parallel:
             parsed = _read_in_workers(workers, root, tasks)
         else:
             parsed = (_read_files(root, batch) for batch in tasks)
