@@ -9,6 +9,9 @@ from doclea.files.roles import is_prose
 _TAG = re.compile(r"(?<![^/._-])[a-z]{2,3}(?:[_-](?:[A-Z]{2}|[A-Z][a-z]{3}|\d{3}|(?:in)?formal))*(?=/|\.\w+$|\.lproj/)")
 _FOLDER = re.compile(r"(^|[/_.-])(i18n|l10n|lang(uage)?s?|locales?|messages|translations?)[/_.-]|\.lproj/", re.I)
 _CATALOGS = (".po", ".arb", ".xlf", ".xliff", ".resx", "/strings.xml")
+_TEXT_ENTRY = re.compile(r"""^[ \t]*+(?:\w++|"[^"\n]*+"|'[^'\n]*+') *+(?::|=>) *+["'`].*["'`],?$""", re.M)
+_STATEMENT = re.compile(r"""^[ \t]*+[\w"'$]""", re.M)
+_ENTRIES_SHARE = 0.7
 
 
 def translations(paths: Iterable[str]) -> list[list[str]]:
@@ -38,6 +41,11 @@ def translations(paths: Iterable[str]) -> list[list[str]]:
 def is_catalog(path: str) -> bool:
     """Whether it holds the strings of one language."""
     return bool(_FOLDER.search(path) or path.endswith(_CATALOGS)) and bool(_tags(path))
+
+
+def is_catalog_in_code(path: str, text: str) -> bool:
+    """Whether a file in a programming language is only a table of one language's strings, as Laravel's are."""
+    return is_catalog(path) and len(_TEXT_ENTRY.findall(text)) > _ENTRIES_SHARE * len(_STATEMENT.findall(text))
 
 
 def is_translation(path: str) -> bool:

@@ -53,9 +53,11 @@ _GENERATED_PATH = re.compile(
 )
 _GENERATED_MARK = re.compile(
     r"^\W*(@generated|(code |this (file|code) (is|was|has been) )?(auto(matically)?[- ]?)?generated (by|from|code|file)"
-    r"|auto-?generated\b|do not edit\b)",
-    re.I | re.M,
+    r"|auto-?generated\b)",
+    re.I,
 )
+# People also write this above settings that they maintain.
+_HANDS_OFF = re.compile(r"^[^\w\n]*+do not edit\b", re.I | re.M)
 _DATA_SUFFIX = re.compile(r"\.(json[c5l]?|ya?ml|toml|ini|cfg|xml|properties|plist|txt|dat|log|html?|css|tex)$")
 
 # People wrap their lines; minifiers and data dumps do not.
@@ -86,7 +88,11 @@ def reason_to_skip_path(path: str) -> str | None:
         return "lock file"
     if lowered.endswith((".min.js", ".min.css", ".min.mjs")):
         return "minified"
-    return "binary or data" if _ASSET_SUFFIX.search(lowered) else None
+    return "binary or data" if is_asset(path) else None
+
+
+def is_asset(path: str) -> bool:
+    return _ASSET_SUFFIX.search(path.lower()) is not None
 
 
 def spells_a_secret(path: str) -> bool:
@@ -120,7 +126,7 @@ def role_of(path: str, text: str = "") -> Role:
         return Role.VENDORED
     if _TEST.search(located):
         return Role.TEST
-    if _GENERATED_PATH.search(located) or any(_GENERATED_MARK.match(line) for line in text[:600].split("\n")):
+    if _GENERATED_PATH.search(located) or _says_generated(text[:600]):
         return Role.GENERATED
     if _EXAMPLE.search(located):
         return Role.EXAMPLE
@@ -128,3 +134,9 @@ def role_of(path: str, text: str = "") -> Role:
     if lowered.endswith((".html", ".htm")) and (lowered.endswith(".component.html") or _TEMPLATE_TAG.search(text)):
         return Role.SOURCE
     return Role.DATA if _DATA_SUFFIX.search(lowered) else Role.SOURCE
+
+
+def _says_generated(head: str) -> bool:
+    return any(map(_GENERATED_MARK.match, head.split("\n"))) or bool(
+        _HANDS_OFF.search(head) and "generat" in head.lower()
+    )

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from doclea import Project
+from doclea.files.roles import Role
 from doclea.memory.sources.translations import possible_originals
 
 
@@ -226,3 +227,15 @@ def test_a_name_that_is_the_only_subject_comes_before_a_file_named_like_a_part_o
     sessions = f"class Session\n  def {name}\n    true\n  end\nend\n"
     repo.write({"auth.rb": f"def basic_auth(auth)\n{body}end\n", "sessions.rb": sessions, **callers})
     assert next(iter(code(opened.context(wording.format(name))))) == name
+
+
+def test_a_catalog_that_is_written_as_code_leads_to_its_users_too(repo, opened):
+    texts = {"nag": "Your basket is about to expire", "hi": "Welcome back", "bye": "See you"}
+    catalog = "<?php\nreturn [\n" + "".join(f"    '{key}' => '{text}',\n" for key, text in texts.items()) + "];\n"
+    parser = "export function parse(text) {\n  const kinds = {\n    tag: 'open',\n  };\n  return kinds[text];\n}\n"
+    user = "<?php\nfunction remind() {\n    return box(trans('msg.nag'));\n}\n"
+    repo.write({"lang/en/msg.php": catalog, "lang/go/parser.js": parser, "app/remind.php": user})
+    found = code(opened.context("where do we tell people that their basket is about to expire"))
+    assert found["remind"].signals["visible_text"] > 0
+    roles = {file.path: file.role for file in opened.snapshot().graph.files}
+    assert (roles["lang/en/msg.php"], roles["lang/go/parser.js"]) == (Role.DATA, Role.SOURCE)

@@ -16,3 +16,8 @@ def test_minified_code_stays_so_under_a_licence(code):
 def test_html_is_source_if_it_is_a_template():
     pages = ("<p>{{ a }}</p>", "{% block a %}", '<p th:text="${a}">', "<p>a</p>")
     assert [role_of("views/a.html", page) for page in pages] == [Role.SOURCE] * 3 + [Role.DATA]
+
+
+def test_a_warning_against_edits_alone_makes_no_file_generated():
+    assert role_of("config/app.php", "<?php\n/**\n * Do not edit this unless you will maintain it.\n */") == Role.SOURCE
+    assert role_of("api/types.py", "# DO NOT EDIT!\n# Run make to generate it again.\n") == Role.GENERATED

@@ -10,6 +10,7 @@ from typing import get_args
 import msgspec
 import numpy as np
 
+from doclea.files.locales import is_catalog_in_code
 from doclea.files.reading import UnreadableError, read_encoded, read_text
 from doclea.files.roles import Role, reason_to_skip_path, reason_to_skip_text, role_of
 from doclea.files.stamps import Stamp, stamp_of
@@ -75,7 +76,8 @@ def read_file(root: Path, path: str, known_digest: int | None) -> FileRow:
     digest = text_key(written)
     if digest == known_digest:
         return FileRow(path, stamp, digest, unchanged=True)
-    role = role_of(path, written)
+    if (role := role_of(path, written)) == Role.SOURCE and is_catalog_in_code(path, written):
+        role = Role.DATA
     if reason := reason_to_skip_text(written):
         return FileRow(path, stamp, digest, skipped=reason)
     text = mask_secrets(written, path)
