@@ -7,13 +7,16 @@ _SQL = re.compile(r"\b(?:SELECT\b(?s:.){0,2000}?\bFROM|INSERT\s+INTO|UPDATE\s+\S
 _LIBRARIES = (
     r"\b(?:session|db|conn|connection|cursor|tx)\.(?i:exec|query|scalar|commit|add\b|merge|delete|insert|select|update)",
     r"\.objects\.\w+\(|(?<!ctx|ext)\.save\((?:\)|update_fields)|super\(\)\.save\(",  # Django and Mongoose; no canvas
-    r"\b(?:prisma|db)\.\w+\.(?:find|create|update|upsert|delete|count)",
+    r"\b(?:prisma|db|tx)\.\w+\.(?:find|create|update|upsert|delete|count)",
     r"\b[A-Z]\w+(?:\.|::)(?:where|find_by|findOne|findAll|findById|findOrFail|create!|update_all)",
-    r"\.(?:save|update|destroy)!|\bDB::\w+\(|\.SaveChanges|\bsqlx::query",
-    r"->(?:save|delete|forceDelete|newQuery)\(\)|::query\(\)|\(\)->(?:create|attach|detach|sync|\w+OrCreate)\(",
+    r"\.(?:save|update|destroy)!|@\w+\.(?:save|update|destroy)\b|\bDB::\w+\(|\.SaveChanges|\bsqlx::query",
+    r"->(?:save|delete|forceDelete|newQuery)\(\)|::query\(\)|\(\)->(?:create|save|attach|detach|sync|\w+OrCreate)\(",
     r"\b(?:jdbcTemplate|entityManager)\.\w+\(|@Query\(",
 )
 _CALL = re.compile("|".join(_LIBRARIES))
+_WRITE = re.compile(
+    r"\b(?:INSERT|UPDATE|DELETE)\b|OrCreate\(|[.>:](?i:add\b|save|create|update|upsert|insert|delete|destroy|commit)"
+)
 # A variable's declaration, with its type first or last.
 _REPOSITORY = re.compile(r"(?:Repository|Dao)(?:<[\w, ]*+>)? ++(\w++) *+[;,)=]|\b(\w++): *+\w*(?:Repository|Dao)\b")
 
@@ -23,6 +26,10 @@ def queries_in(lines: Sequence[str]) -> list[int]:
     text = "\n".join(lines)
     found = [*_SQL.finditer(text)] or _CALL.finditer(text)
     return list(dict.fromkeys(text.count("\n", 0, each.start()) for each in found))
+
+
+def is_write(query: str) -> bool:
+    return _WRITE.search(query) is not None
 
 
 def repository_calls(file: str, lines: Sequence[str]) -> list[int]:

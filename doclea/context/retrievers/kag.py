@@ -14,7 +14,7 @@ from doclea.files.filters import path_filter
 from doclea.graph.languages import language_named, language_of
 from doclea.graph.languages.conventions import only_passes_names
 from doclea.graph.relations import Reporter
-from doclea.graph.relations.questions import answer_question
+from doclea.graph.relations.questions import answer_question, without_framing
 from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.indexing.snapshot import Snapshot
 from doclea.memory.record import RELEVANCE_FLOOR
@@ -27,7 +27,7 @@ from doclea.text.terms import stem, words_in
 
 # The best few hits are shown with their connections. Of weak matches, a few are enough to ask again by.
 _LEADING, _WEAK_HITS, _WEAK_APPETITE = 2, 5, 0.3
-_NEAREST_WORDS, _BESIDE_A_FLOW = 6, 3
+_NEAREST_WORDS, _BESIDE_A_FLOW, _STARTS_OF_A_FLOW = 6, 3, 15
 # Two symbols that share this part of their words say the same, as a sync and an async version do.
 _ALIKE, _ALIKE_NAMESAKES, _COMPARED_LINES, _LEAST_WORDS = 0.8, 0.5, 80, 12
 _TWINS_POINTED_AT = 3
@@ -81,7 +81,7 @@ def retrieve_code(
     corpus = corpus_of(snapshot, filters)
     found = search(
         corpus,
-        query.without_project_name({*snapshot.entities.own_names, snapshot.root.name}),
+        without_framing(query).without_project_name({*snapshot.entities.own_names, snapshot.root.name}),
         weights,
         lambda: anchored_code(records()),
         roominess,
@@ -89,7 +89,8 @@ def retrieve_code(
     is_weak = found.confidence.verdict == "weak"
     reporter = Reporter(snapshot.graph, snapshot.lines, snapshot.texts, corpus.allowed or (lambda path: True))
     best = [hit.node for hit in found.hits[:_BESIDE_A_FLOW] if hit.relevance >= RELEVANCE_FLOOR and not is_weak]
-    answer = answer_question(reporter, query, best)
+    starts = [] if is_weak else [(hit.node, hit.relevance) for hit in found.hits[:_STARTS_OF_A_FLOW]]
+    answer = answer_question(reporter, query, starts)
     answered = list(graph_sections(snapshot, answer, reporter.allowed)) if answer else []
     # Where something else answers, code that merely shares the question's words is listed in evidence and no more.
     is_other = query.is_general or (bool(answered) and ("search" not in query.intents or is_weak))

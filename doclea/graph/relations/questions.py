@@ -1,16 +1,17 @@
 """Answering "who calls X" and its kin from the graph."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from doclea.files.roles import Role
 from doclea.graph.extract.listings import stem_of
+from doclea.graph.relations.actions import action_of
 from doclea.graph.relations.holders import fitted_lines
 from doclea.graph.relations.listings import QUOTED_HOLDERS, Report
 from doclea.graph.relations.reach import call_path
 from doclea.graph.relations.reports import Reporter
-from doclea.graph.relations.storage import trace
+from doclea.graph.relations.storage import Trace, trace
 from doclea.graph.relations.subjects import Subject, located, some, subjects_of
 from doclea.graph.relations.subtypes import implementations
 from doclea.graph.store.code_graph import Node
@@ -20,12 +21,13 @@ from doclea.text.terms import terms
 
 _DATABASE = frozenset(terms("database db sql"))
 _CONTROLS = frozenset(terms("click press tap submit button form"))
+_FRAMING = _DATABASE | frozenset(terms("trace click press tap button"))
 _MAX_LINES = 40
 _MAX_RELATED = 20
 _HOLDER_CHARACTERS = 7000
 # A name with several meanings is tried in this many, for each end of a path.
 _PATH_READINGS = 2
-_QUERY_LINES = 12
+_QUERY_LINES, _DIRECT_STARTS = 12, 3
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,12 @@ class GraphAnswer:
     """The lines of the one related node that answer it."""
 
 
-def answer_question(reporter: Reporter, query: Query, found: Sequence[Node] = ()) -> GraphAnswer | None:
-    """None unless the query asks for a relation of a symbol that the project has, or for a flow from one `found`."""
-    if query.intents & {"flow", "path"} and (answer := _to_database(reporter, query, found)):
+def answer_question(reporter: Reporter, query: Query, found: Sequence[tuple[Node, float]] = ()) -> GraphAnswer | None:
+    """None unless the query asks for a relation of a symbol that the project has, or for a flow from one `found`.
+
+    Those are a search's best hits, with their relevance.
+    """
+    if _asks_for_a_way(query) and (answer := _to_database(reporter, query, found)):
         return answer
     for asked in query.relations:
         subjects = _meant(reporter, asked.subject)
@@ -54,6 +59,22 @@ def answer_question(reporter: Reporter, query: Query, found: Sequence[Node] = ()
             is_hidden = not reporter.allowed(reporter.graph.node(answer.subject).path)
             return replace(answer, bearer=answer.related[0]) if is_hidden and answer.related else answer
     return None
+
+
+def without_framing(query: Query) -> Query:
+    """In "trace a click on Pay to the database", the other words would find every listener and every migration."""
+    kept = {term: weight for term, weight in query.terms.items() if term not in _FRAMING}
+    if not _asks_for_a_way(query) or not any(weight >= 1 for weight in kept.values()):
+        return query
+    summary = " ".join(word for word in query.summary.split() if _FRAMING.isdisjoint(terms(word)))
+    names = {name: surety for name, surety in query.names.items() if surety >= 1 or set(terms(name[-1])) - _FRAMING}
+    return replace(query, terms=kept, summary=summary, names=names)
+
+
+def _asks_for_a_way(query: Query) -> bool:
+    """To the database, or from a control."""
+    is_control = not query.relations and not _CONTROLS.isdisjoint(query.terms)
+    return bool(query.intents & {"flow", "path"}) and (is_control or not _DATABASE.isdisjoint(query.terms))
 
 
 def _answer(reporter: Reporter, asked: RelationAsked, subjects: list[Subject]) -> GraphAnswer | None:
@@ -75,29 +96,40 @@ def _answer(reporter: Reporter, asked: RelationAsked, subjects: list[Subject]) -
     return _flattened(report, subjects[0], subjects[1:])
 
 
-def _to_database(reporter: Reporter, query: Query, found: Sequence[Node]) -> GraphAnswer | None:
-    """A question that does not name the database must be about a control, and the way must cross HTTP."""
-    is_named = bool(query.terms.keys() & _DATABASE)
-    if not is_named and (query.relations or _CONTROLS.isdisjoint(query.terms)):
-        return None
+def _to_database(reporter: Reporter, query: Query, found: Sequence[tuple[Node, float]]) -> GraphAnswer | None:
+    names_database, is_control = bool(query.terms.keys() & _DATABASE), bool(query.terms.keys() & _CONTROLS)
+    graph, lines = reporter.graph, reporter.lines
+    bare = without_framing(query)
+    asked = {term: weight / 2 for term, weight in query.keywords.terms.items()}
+    asked |= {term: weight for term, weight in bare.terms.items() if weight >= 1 and term not in _CONTROLS}
+
+    def directly(starts: Mapping[Subject, float]) -> Trace | None:
+        return trace(graph, lines, list(starts)[:_DIRECT_STARTS], asked) if names_database else None
+
+    def by_request(starts: Mapping[Subject, float], is_named: bool) -> Trace | None:
+        action = action_of(graph, lines, starts, asked, is_named)
+        return trace(graph, lines, [Subject((action.route,))], asked, action) if action else None
+
     names = [".".join(name) for name, surety in query.names.items() if surety >= 1]
     spellings = [*(each for asked in query.relations for each in asked.subject), *query.paths, *names]
-    # A component goes by its file's name.
-    stems = {stem_of(file.path): file.path for file in reporter.graph.files if file.role == Role.SOURCE}
+    # A component goes by its file's name. A word of a control's label may be a name by chance.
+    stems = {stem_of(file.path): file.path for file in graph.files if file.role == Role.SOURCE}
     files = [stems[name[0]] for name, surety in query.names.items() if surety > 0.5 and ".".join(name) in stems]
-    starts = _meant(reporter, [*spellings, *files])[:_PATH_READINGS]
-    # The calls in top-level lines, such as a component's markup, are their file's.
-    graph = reporter.graph
-    found = [node if node.is_symbol else graph.node(graph.nodes_in(node.path).start) for node in found]
-    searched = [Subject((node,)) for node in found if node.role == Role.SOURCE]
-    asked = {term: weight for term, weight in {**query.terms, **query.keywords.terms}.items() if term not in _DATABASE}
-    # A word of a button's label may be a file's name by chance.
-    named = trace(graph, reporter.lines, starts, asked)
-    way = named or (None if starts and names else trace(graph, reporter.lines, searched, asked))
-    if way is None or not (is_named or any(hop.way == "is handled by" for hop in way.hops)):
+    meant = [*names, *query.paths] if is_control else [*spellings, *files]
+    named = dict.fromkeys(_meant(reporter, meant)[:_PATH_READINGS], 1.0)
+    way = directly(named) or by_request(named, is_named=True)
+    if is_found := way is None and not (named and names):
+        # The calls in top-level lines, such as a component's markup, are their file's.
+        searched: dict[Subject, float] = {}
+        for node, relevance in (each for each in found if each[0].role == Role.SOURCE):
+            holder = node if node.is_symbol else graph.node(graph.nodes_in(node.path).start)
+            searched.setdefault(Subject((holder,)), relevance)
+        way = (None if is_control else directly(searched)) or by_request(searched, False) or directly(searched)
+    if way is None:
         return None
-    focus = range(way.lines[0], min(way.lines[0] + _QUERY_LINES, way.end.symbol.end_line + 1))
-    return replace(_flattened(reporter.trace(way), way.start, []), is_found=not named, focus=focus)
+    first = way.lines[0] if way.lines else way.end.symbol.name_line
+    focus = range(first, min(first + _QUERY_LINES, way.end.symbol.end_line + 1))
+    return replace(_flattened(reporter.trace(way), way.start, []), is_found=is_found, focus=focus)
 
 
 def _flattened(report: Report, subject: Subject, namesakes: list[Subject]) -> GraphAnswer:

@@ -118,10 +118,12 @@ def call_path(graph: CodeGraph, start: Subject, goal: Subject) -> list[Hop]:
     return next((path for kinds in tried for path in _search(graph, starts, is_goal, role, kinds)), [])
 
 
-def paths_to(graph: CodeGraph, start: Subject, is_goal: Callable[[int], bool]) -> Iterator[list[Hop]]:
+def paths_to(
+    graph: CodeGraph, start: Subject, is_goal: Callable[[int], bool], kinds: Sequence[EdgeKind]
+) -> Iterator[list[Hop]]:
     """A shortest chain to each node that passes a test, the nearest first."""
     starts = sorted({index for node in start.nodes for index in members(graph, node)})
-    return _search(graph, starts, is_goal, int(graph.roles[start.indexes].max()), (*RUNS, "references"))
+    return _search(graph, starts, is_goal, int(graph.roles[start.indexes].max()), kinds)
 
 
 def _search(
@@ -144,7 +146,8 @@ def _search(
 
     frontier = _mask(graph, starts)
     # The product's code does not reach one part of itself from another by way of a test's subclass.
-    seen = frontier | (graph.roles > role)
+    # It does through a generated client.
+    seen = frontier | ((graph.roles > role) & (graph.roles != Role.GENERATED))
     arrived_by = np.full(len(graph), -1)
     for _ in range(MAX_STEPS):
         rows = np.flatnonzero(frontier[sources] & ~seen[targets])[::-1]

@@ -197,15 +197,17 @@ class Reporter:
         items = [f"- {named(end)} queries the database at {site}" for site in sites]
         items += [f"- {located(table)} declares the table" for table in found.tables]
         summary = steps.summary + ". There may be other ways." * bool(found.hops)
+        summary += "" if found.lines else " No query was recognised beyond that."
         clients = [
             f"- {'Possibly requested' if possible else 'Requested'} by {self._site(use)}"
             for possible in (False, True)
             for use in neighbours.uses_of(self.graph, start.indexes, ["requests"], possible)
-            if self.graph.roles[use.source] == Role.SOURCE
+            if self.graph.roles[use.source] in (Role.SOURCE, Role.GENERATED)
         ]
         first = Listing("Clients", len(clients), iter(clients[:_NAMES_IN_A_LINE]))
         listings = [first, *steps.listings, Listing("Query", len(items), iter(items))]
-        return Report(f"Path from {start.main.label} to the database", summary, listings, [end.index])
+        goal = "the database" if found.lines else end.label
+        return Report(f"Path from {start.main.label} to {goal}", summary, listings, [end.index])
 
     def bases(self, subject: Subject) -> str:
         """Such as "extends `A` a.py:1 and implements `B` b.py:1"."""

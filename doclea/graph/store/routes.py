@@ -54,6 +54,12 @@ def requests_of(graph: CodeGraph) -> Iterator[tuple[str, HttpRequest]]:
             yield from ((file.path, request) for request in _decode_requests(links.requests))
 
 
+def method_at(graph: CodeGraph, path: str, line: int) -> str:
+    """Of the request on a line; empty if it is not known."""
+    packed = links.requests if (links := graph.links.get(path)) else None
+    return next((each.method for each in _decode_requests(packed) if each.line == line), "") if packed else ""
+
+
 def _routes(graph: CodeGraph) -> PathTree[tuple[int, str, str]]:
     if (tree := _trees.get(graph)) is None:
         tree = PathTree()

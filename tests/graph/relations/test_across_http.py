@@ -47,6 +47,6 @@ def test_a_component_goes_by_its_name_and_a_flow_starts_from_any_hit(reported):
     project = reported({**APP, "web/Shelf.vue": APP["web/PotCard.vue"], "empty.py": ""})
     assert "web/PotCard.vue" in told(project, "PotCard", "definition")
     graph, query = project.graph, read_query("what happens when I click it?")
-    answers = {index: answer_question(project, query, [graph.node(index)]) for index in range(len(graph))}
+    answers = {index: answer_question(project, query, [(graph.node(index), 1.0)]) for index in range(len(graph))}
     assert all("`load_pot`" in answers[index].lines[0] for index in graph.nodes_in("web/Shelf.vue"))
     assert answer_question(project, read_query("how does Shelf reach the database?")).title.startswith("Path from web")

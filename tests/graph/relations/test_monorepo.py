@@ -52,7 +52,7 @@ def garden(reported):
 
 
 def test_a_flow_starts_at_what_search_found_and_ends_at_the_query_that_is_meant(garden):
-    found = [garden.graph.node(garden.graph.named("water")[0])]
+    found = [(garden.graph.node(garden.graph.named("water")[0]), 1.0)]
     answer = answer_question(garden, read_query("what happens when I click the button?"), found)
     assert "`Can.water` -> `useUpdatePot.mutationFn` -> `ANY /api/pots/{id}` -> `pot` -> `updatePot`" in answer.lines[0]
     assert answer.lines[-1] == "- `Pot` db/schema.prisma:1 declares the table"
@@ -105,7 +105,7 @@ def test_a_flow_ends_at_a_repository_that_a_library_implements_and_a_field_goes_
         "- `Pots.add` queries the database at Pots.java:7 `pots.save(pot);`",
         "- `pots` schema.sql:1 declares the table",
     ]
-    found = [nursery.graph.node(nursery.graph.named("add")[0])]
+    found = [(nursery.graph.node(nursery.graph.named("add")[0]), 1.0)]
     assert answer_question(nursery, read_query('what happens when I click "New Pot"?'), found).lines[0] == summary
     assert told(nursery, "glaze", "callers").startswith("# Uses of Pot.glaze")
 
