@@ -53,6 +53,8 @@ def review_of(snapshot: Snapshot, diff: Diff, budget: int, count: Count, beyond:
     tests = [*(FileNote(path, "is part of the change") for path in edited if names_a_test(path)), *tests]
     users = [path for path in reached.files if role_in(graph, path) != Role.TEST]
     wider = [Dependent(path, reached.way(path), reached.line(path), False) for path in users[:_MAX_ENTRIES]]
+    # A new name or place changes nothing for code that reaches it through other code.
+    far = [] if all(map(_keeps_behaviour, changes)) else wider[:_DEPENDENTS]
     elsewhere = beyond(changes, reached.changed) if beyond else []
     broken_elsewhere = sum(each.broken for each in elsewhere)
     records = crossed_records(snapshot, diff, changes)
@@ -72,7 +74,7 @@ def review_of(snapshot: Snapshot, diff: Diff, budget: int, count: Count, beyond:
         Listing("Tests to run", len(tests) + more_tests, map(_file_line, tests[: 3 * _NAMED])),
         Listing("May need the change too", len(companions), map(_file_line, companions)),
         Listing("Decisions and rules", len(records), (f"- {line}" for _, line in records[:_RECORDS])),
-        Listing("Dependents", len(users), (f"- {place(e.path, e.line)} {e.reason}" for e in wider[:_DEPENDENTS]), 0.5),
+        Listing("Dependents", len(users) * bool(far), (f"- {place(e.path, e.line)} {e.reason}" for e in far), 0.5),
     ]
     stale = sum(record.stale for record, _ in records)
     summary = " ".join(
@@ -106,6 +108,11 @@ def review_of(snapshot: Snapshot, diff: Diff, budget: int, count: Count, beyond:
         stale=stale,
         left_out=len(diff.left_out),
     )
+
+
+def _keeps_behaviour(change: SymbolChange) -> bool:
+    is_only_placed = change.status in ("renamed", "moved") and not change.is_edited
+    return is_only_placed or change.follows_rename or change.status == "reformatted"
 
 
 def _probable(ranked: Sequence[Related]) -> list[FileNote]:

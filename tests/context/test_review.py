@@ -105,3 +105,14 @@ def test_what_changed_recently_in_some_code_is_its_latest_commits_and_no_review(
     text = reviewed[1].context("what changed recently in shop/sums.py?").text
     assert text.startswith("# Context for") and "Refuse huge sums" in text
     assert reviewed[1].context("what did I change recently in the shop?").text.startswith("# Uncommitted")
+
+
+def test_a_new_name_alone_lists_no_far_dependents(repo):
+    files = {"a.py": "def add(n):\n    return n + 1\n", "c.py": "from b import two\n\n\ndef go():\n    two()\n"}
+    files["b.py"] = "from a import add\n\n\ndef two():\n    return add(1)\n"
+    repo.write(files).commit("Start")
+    with Project.open(repo.root) as project:
+        repo.write({path: text.replace("add", "next_up") for path, text in files.items()})
+        assert "## Dependents" not in project.changes().text
+        repo.write({"a.py": "def next_up(n):\n    return n + 2\n"})
+        assert "## Dependents\n- c.py:5" in project.changes().text
