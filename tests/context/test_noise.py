@@ -15,3 +15,21 @@ def test_a_list_of_imports_or_exports_is_not_quoted_beside_the_code(project, sho
     text = project.context("how are orders archived?").text
     assert "all.map(archiveOrder)" in text
     assert "import {" not in text and "export {" not in text
+
+
+def test_a_commit_to_other_files_comes_only_with_a_question_about_history(project, shop):
+    shop.commit("Start")
+    subject = "Compute the VAT for a country in the invoice mock-up, because the designers asked"
+    shop.write({"mockup.txt": "Draft.\n"}).commit(subject)
+    assert subject not in project.context("where do we compute the VAT for a country?").text
+    assert subject in project.context("why do we compute the VAT for a country?").text
+    assert subject in project.context("compute the VAT for a country", filters={"collections": ["commits"]}).text
+
+
+def test_an_overview_tells_of_the_server_beside_a_front_end(project, shop):
+    page = 'import icon from "@icons/pen.svg";\nimport { h } from "preact";\nexport const Page = () => h(icon);\n'
+    manifests = {"package.json": '{"scripts": {"test": "vitest"}}', "pyproject.toml": 'dependencies = ["pytest"]\n'}
+    shop.write({"web/page.js": page, **manifests})
+    text = project.context("give me an overview of this project").text
+    assert "Test: `pytest`, `npm run test`." in text
+    assert "`preact`" in text and "@icons" not in text

@@ -37,6 +37,8 @@ _TIED_SYMBOLS = 3
 _COMPARED = 8
 # Each further section of a manual counts this much of the one before.
 _FURTHER_DOCUMENT = 0.8
+# Most commits to the right files tell of some other change to them.
+_UNASKED_HISTORY = 0.7
 _ALIKE = 0.6
 _CROWD = 4
 _RECENT_HITS, _RECENT_COMMITS = 5, 6
@@ -136,6 +138,10 @@ def with_ties(
         found = [each for each in found if each.hit.record.collection != COMMITS]
         ties += [(commit, 0.95**n, "it is among the latest commits to that code") for n, commit in enumerate(latest)]
 
+    asks_for_history = query.route == "memory" or query.intents & {"why", "recent"} or COMMITS in filters.collections
+    if code and not asks_for_history:
+        found = [_beside_its_code(each, code) if each.hit.record.collection == COMMITS else each for each in found]
+
     by_id = {each.hit.record.id: each for each in found}
     for record, relevance, why in ties:
         hit = by_id[record.id].hit if record.id in by_id else Hit(record, 0.0)
@@ -143,6 +149,13 @@ def with_ties(
         if tied.hit.relevance > hit.relevance and passes(record) and filters.stale in (None, tied.is_stale):
             by_id[record.id] = tied
     return with_newer_first(snapshot, list(by_id.values()), filters)
+
+
+def _beside_its_code(commit: Found, code: Sequence[tuple[Node, float]]) -> Found:
+    """Asked about the code as it is, a commit bears on the question only as far as the files that it changed do."""
+    changed = set(commit.hit.record.related_files)
+    share = max((relevance for node, relevance in code if node.path in changed), default=0) / code[0][1]
+    return replace(commit, hit=replace(commit.hit, relevance=commit.hit.relevance * share * _UNASKED_HISTORY))
 
 
 def _latest_commits(records: Iterable[Record], code: Sequence[tuple[Node, float]]) -> list[Record]:

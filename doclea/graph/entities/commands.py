@@ -25,7 +25,7 @@ _OWN_ROLES = (Role.SOURCE, Role.DATA)
 _TARGET = re.compile(r"^([a-z][\w-]*+)(?: [^:=\n]*+)?:(?!=)", re.M)
 _TASK = re.compile(r"^  ([a-z][\w:-]*):\s*$", re.M)
 _RUNNERS = {"makefile": ("make", _TARGET), "justfile": ("just", _TARGET), "taskfile": ("task", _TASK)}
-# What a manifest implies if it holds some text. These count only for a purpose that no task serves.
+# What a manifest implies if it holds some text. A task runner's task replaces these, and a front end's script does not.
 _IMPLIED = [
     ("go.mod", "", {"Build": "go build ./...", "Test": "go test ./..."}),
     ("Cargo.toml", "", {"Build": "cargo build", "Test": "cargo test"}),
@@ -34,7 +34,7 @@ _IMPLIED = [
     ("mix.exs", "", {"Build": "mix compile", "Test": "mix test"}),
     ("Package.swift", "", {"Build": "swift build", "Test": "swift test"}),
     ("Gemfile", "rspec", {"Test": "bundle exec rspec"}),
-    ("pyproject.toml", "[tool.pytest", {"Test": "pytest"}),
+    ("pyproject.toml", "pytest", {"Test": "pytest"}),
     ("pytest.ini", "", {"Test": "pytest"}),
     ("manage.py", "django", {"Run": "python manage.py runserver"}),
 ]
@@ -50,20 +50,24 @@ def commands(
     near = (file.path for file in graph.files if file.path.count("/") <= _MAX_DEPTH and file.role in _OWN_ROLES)
     found: dict[str, list[tuple[int, int, str]]] = {purpose: [] for purpose in _PURPOSES}
     implied: dict[str, list[str]] = {}
+    served: set[str] = set()
     for path in filter(allows, near):
         where = f" in {one_line(dirname(path))}/" * ("/" in path)
         for runner, task in _tasks(path, lines):
             words = re.split(r"[_-]", task.rpartition(":")[2])
             said = re.split(r"[:_-]", task)  # `build:css:dev` builds.
             if purpose := next((name for word in said for name, cues in _PURPOSES.items() if word in cues), None):
+                if not path.endswith(".json"):
+                    served.add(purpose)
                 found[purpose].append(
                     (len(words), path.count("/") + task.count(":"), code_span(f"{runner} {task}") + where)
                 )
-        for manifest, mark, usual in _IMPLIED:
+        for manifest, mark, by_purpose in _IMPLIED:
             if basename(path) == manifest and mark in "\n".join(lines(path) or ()):
-                for purpose, command in usual.items():
+                for purpose, command in by_purpose.items():
                     implied.setdefault(purpose, []).append(code_span(command) + where)
-    chosen = {purpose: _plainest(tasks) or implied.get(purpose, []) for purpose, tasks in found.items()}
+    usual = {purpose: each for purpose, each in implied.items() if purpose not in served}
+    chosen = {purpose: usual.get(purpose, []) + _plainest(tasks) for purpose, tasks in found.items()}
     kept = {purpose: list(dict.fromkeys(each))[:_COMMANDS_PER_PURPOSE] for purpose, each in chosen.items() if each}
     return [f"{purpose}: {', '.join(each)}." for purpose, each in kept.items()]
 

@@ -142,10 +142,19 @@ def _tables_line(scope: Scope) -> list[str]:
 
 def _packages_line(scope: Scope, groups: Iterable[list[str]], limit: int) -> list[str]:
     counts: Counter[str] = Counter()
+    language_of: dict[str, str | None] = {}
     for paths in groups:
-        for package, users in Counter(name for path in paths for name in scope.modules.packages(path)).items():
+        imported = [(name, path) for path in paths for name in scope.modules.packages(path)]
+        language_of |= {name: scope.graph.language(path) for name, path in imported}
+        for package, users in Counter(name for name, _ in imported).items():
             counts[package] += users.bit_length()  # Use in many parts counts for more than heavy use in one.
-    names = [code_span(name) for name, _ in counts.most_common() if name not in scope.entities.own_names]
+    ranked: dict[str | None, list[str]] = {}
+    for name, _ in counts.most_common():
+        if name not in scope.entities.own_names:
+            ranked.setdefault(language_of[name], []).append(name)
+    # Each further one of a language counts less, or a front end's many libraries would hide the server's framework.
+    worth = {name: counts[name] / place for names in ranked.values() for place, name in enumerate(names, 1)}
+    names = [code_span(name) for name in sorted(worth, key=lambda name: -worth[name])]
     return [f"Third-party: {', '.join(names[:limit])}."] if names else []
 
 

@@ -22,7 +22,7 @@ _NEARLY_ALL, _MINOR = 0.8, 0.1
 _ENTRY_POINTS = 5
 # Files that a language or a framework starts by their name.
 _STARTED = re.compile(
-    r"(^|/)(__main__\.py|manage\.py|[aw]sgi\.py|config\.ru|artisan|public/index\.php|Program\.cs"
+    r"(^|/)(__main__\.py|app/main\.py|manage\.py|[aw]sgi\.py|config\.ru|artisan|public/index\.php|Program\.cs"
     r"|(nuxt|next|astro|svelte)\.config\.\w+|(src|frontend)/(main|index)\.[jt]sx?)$"
 )
 

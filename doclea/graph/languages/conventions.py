@@ -20,7 +20,8 @@ _UNPACKS, _UNPACKED = re.compile(r"(^|[{,])\s*$"), re.compile(r" ?([,}]|$)")
 _DECLARES = re.compile(r"\b(?:let|const|var|val)\s+(?:mut\s+)?$")
 _EXPORT = re.compile(r"export\s++(?:default\s++|(?:type\s*+)?\{[\w\s,$]*+)|exports\s*+=\s*+(?:\{[\w\s,$]*+)?")
 _IMPORTS = re.compile(
-    r"(?:\s*+(?:import|from|use|using|package|export(?= \{))\b(?:[^\n{(=]|\{[^{}(]*+\}|\([^()]*+\))*+)++\s*+"
+    r"(?:\s*+(?:import|from|use|using|package|namespace|<\?php|export(?= \{))\b"
+    r"(?:[^\n{(=]|\{[^{}(]*+\}|\([^()]*+\))*+)++\s*+"
 )
 _DOCSTRING_LINES = 2
 
