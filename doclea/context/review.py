@@ -11,8 +11,8 @@ from doclea.files.revisions import message_of
 from doclea.files.roles import Role
 from doclea.files.work_trees import work_tree_note
 from doclea.graph.changes.breaks import Break, Breaks
+from doclea.graph.changes.columns import missing_columns, other_schemas
 from doclea.graph.changes.diffs import Diff
-from doclea.graph.changes.omissions import missing_migration, other_schemas
 from doclea.graph.changes.reached import Reached
 from doclea.graph.changes.related import COMPANION_WEIGHTS, TEST_WEIGHTS, Related, Signals, names_a_test
 from doclea.graph.changes.symbols import Status, SymbolChange, symbol_changes
@@ -33,8 +33,8 @@ Beyond = Callable[[Sequence[SymbolChange], Sequence[int]], list[Dependent]]
 _MAX_ENTRIES = 500
 _STATUSES: tuple[Status, ...] = get_args(Status)
 _GROUPS = {"broken": "Broken", "possible": "Possibly broken", "mention": "Mentioned"}
-# So many tests and companions are always named, and up to twice as many while each is this probable.
-_NAMED, _PROBABLE = 5, 0.05
+# So many tests and companions are always named, and more while each is this probable.
+_TESTS_NAMED, _COMPANIONS_NAMED, _MOST_NAMED, _PROBABLE = 3, 5, 10, 0.05
 _NAMES_OF_A_FILE, _CHANGED_FILES, _POSSIBLE_BREAKS, _DEPENDENTS, _RECORDS = 8, 40, 15, 5, 12
 
 
@@ -45,9 +45,9 @@ def review_of(snapshot: Snapshot, diff: Diff, budget: int, count: Count, beyond:
     tests, companions = list[FileNote](), list[FileNote]()
     if is_real:
         signals = Signals(diff, changes, reached)
-        tests = _probable(signals.ranked(signals.tests(), TEST_WEIGHTS, 2 * _NAMED))
-        companions = _probable(signals.ranked(signals.companions(), COMPANION_WEIGHTS, 2 * _NAMED))
-    needed = dict(filter(None, [missing_migration(diff, changes)])) | other_schemas(diff, changes)
+        tests = _probable(signals.ranked(signals.tests(), TEST_WEIGHTS, _MOST_NAMED), _TESTS_NAMED)
+        companions = _probable(signals.ranked(signals.companions(), COMPANION_WEIGHTS, _MOST_NAMED), _COMPANIONS_NAMED)
+    needed = missing_columns(diff, changes) | other_schemas(diff, changes)
     companions = [*starmap(FileNote, needed.items()), *(each for each in companions if each.path not in needed)]
     edited = (each.path for each in diff.files if each.new and role_in(graph, each.path) == Role.TEST)
     tests = [*(FileNote(path, "is part of the change") for path in edited if names_a_test(path)), *tests]
@@ -71,7 +71,7 @@ def review_of(snapshot: Snapshot, diff: Diff, budget: int, count: Count, beyond:
         Listing(
             "Possibly broken", len(possible), (_break_line(each, diff) for each in possible[:_POSSIBLE_BREAKS]), 0.7
         ),
-        Listing("Tests to run", len(tests) + more_tests, map(_file_line, tests[: 3 * _NAMED])),
+        Listing("Tests to run", len(tests) + more_tests, map(_file_line, tests[: _MOST_NAMED + _TESTS_NAMED])),
         Listing("May need the change too", len(companions), map(_file_line, companions)),
         Listing("Decisions and rules", len(records), (f"- {line}" for _, line in records[:_RECORDS])),
         Listing("Dependents", len(users) * bool(far), (f"- {place(e.path, e.line)} {e.reason}" for e in far), 0.5),
@@ -115,10 +115,8 @@ def _keeps_behaviour(change: SymbolChange) -> bool:
     return is_only_placed or change.follows_rename or change.status == "reformatted"
 
 
-def _probable(ranked: Sequence[Related]) -> list[FileNote]:
-    return [
-        FileNote(each.path, each.reason) for at, each in enumerate(ranked) if at < _NAMED or each.share >= _PROBABLE
-    ]
+def _probable(ranked: Sequence[Related], least: int) -> list[FileNote]:
+    return [FileNote(each.path, each.reason) for at, each in enumerate(ranked) if at < least or each.share >= _PROBABLE]
 
 
 def _subject(snapshot: Snapshot, diff: Diff) -> str:

@@ -15,8 +15,8 @@ from doclea.files.locales import is_catalog, is_translation
 from doclea.files.roles import Role, role_of
 from doclea.graph.changes.calls import LENIENT_LANGUAGES, Signature, call_at
 from doclea.graph.changes.diffs import Diff
-from doclea.graph.changes.omissions import undefined_keys
 from doclea.graph.changes.symbols import Item, SymbolChange, may_change_routes
+from doclea.graph.changes.texts import undefined_keys
 from doclea.graph.changes.versions import Target
 from doclea.graph.extract.listings import stem_of
 from doclea.graph.languages.conventions import calls_base_method, can_call, conventions_of, opens_comment

@@ -85,10 +85,11 @@ class Signals:
     def tests(self) -> dict[str, dict[str, float]]:
         """Without a change to code, only those that hold one of its words."""
         has_code = any(self._is_code(file.path) for file in self._files)
+        runnable = _runnable([path for path in self._graph.links if self._is_test(path)])
         return {
             path: each
             for path, each in self.values.items()
-            if self._is_test(path) and path in self._graph.links and (has_code or each.keys() & _BY_CONTENT)
+            if path in runnable and (has_code or each.keys() & _BY_CONTENT)
         }
 
     def companions(self) -> dict[str, dict[str, float]]:
@@ -299,6 +300,14 @@ class Signals:
 def names_a_test(path: str) -> bool:
     """Helpers and fixtures lie among the tests too."""
     return _NAMES_A_TEST.search(basename(path)) is not None
+
+
+def _runnable(paths: Sequence[str]) -> set[str]:
+    """Where over a third of a language's test files say so in their names, its others are helpers."""
+    votes = Counter[str]()
+    for path in paths:
+        votes[splitext(path)[1]] += 2 if names_a_test(path) else -1
+    return {path for path in paths if names_a_test(path) or votes[splitext(path)[1]] <= 0}
 
 
 def _is_identifier(word: str) -> bool:

@@ -1,11 +1,12 @@
 from dataclasses import replace
 
 from doclea.files.revisions import span_of
+from doclea.graph.changes.columns import missing_columns, other_schemas
 from doclea.graph.changes.diffs import diff_of
-from doclea.graph.changes.omissions import missing_migration, other_schemas, undefined_keys
 from doclea.graph.changes.reached import Reached
 from doclea.graph.changes.related import COMPANION_WEIGHTS, Signals
 from doclea.graph.changes.symbols import symbol_changes
+from doclea.graph.changes.texts import undefined_keys
 from tests.graph.changes.test_breaks import CUT, LEFT, SHOP, found
 
 
@@ -32,7 +33,7 @@ def test_a_new_column_needs_a_migration_where_earlier_ones_had_one(repo, indexed
 
     def missing(files):
         diff = diff_of(indexed(files), span_of(repo.root, None))
-        return missing_migration(diff, symbol_changes(diff))
+        return next(iter(missing_columns(diff, symbol_changes(diff)).items()), None)
 
     for size in (1, 2):
         repo.write(model(size) | {f"garden/migrations/{size}.py": ""}).commit("Grow")
@@ -97,3 +98,29 @@ def test_a_renamed_method_that_calls_its_old_namesake_is_not_edited_and_neither_
     pot = "class Pot:\n{}    def {}(self, can):\n        can.water(self.soil, self.size * 2)\n"
     (change,) = symbol_changes(changed({"pot.py": pot.format("", "water")}, {"pot.py": pot.format("\n", "soak")}))
     assert (change.status, change.is_edited) == ("renamed", False)
+
+
+def test_a_stored_class_is_known_by_its_table(changed):
+    def model(extra=""):
+        fields = f"    glaze: str\n{extra}\n\n"
+        return f"class PotForm:\n{fields}class PotBase:\n{fields}class Pot(PotBase): ...\n"
+
+    before = {
+        "models.py": model(),
+        "db/schema.sql": "CREATE TABLE pots (\n  glaze TEXT\n);\nCREATE TABLE lids (\n  glaze TEXT\n);\n",
+        "db/migrations/001.py": "create_table('pots', 'glaze')\n",
+        "imports/migrations/other_shop.py": "pots = read('glaze')\n",
+    }
+    diff = changed(before, {"models.py": model("    rimSize: int\n")})
+    assert missing_columns(diff, symbol_changes(diff)) == {
+        "db/schema.sql": "`pots` has no column `rim_size`",
+        "db/migrations/": "has no new migration for `PotBase.rimSize`; `001.py` has `glaze`",
+    }
+
+
+def test_helpers_are_not_among_the_tests_to_run(changed):
+    use = "from pots import fill\n\n\ndef {}():\n    fill()\n"
+    before = {"pots.py": "def fill():\n    return 1\n", "tests/test_pots.py": use.format("test_it")}
+    diff = changed(before | {"tests/pots.py": use.format("full")}, {"pots.py": "def fill():\n    return 2\n"})
+    changes = symbol_changes(diff)
+    assert list(Signals(diff, changes, Reached(diff, changes)).tests()) == ["tests/test_pots.py"]
