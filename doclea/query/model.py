@@ -1,7 +1,7 @@
 """All that is known about a question. No stage after `read_query` judges the question's text again."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -45,6 +45,17 @@ class Keywords:
 
 
 @dataclass(frozen=True)
+class Way:
+    """What a question such as "what happens when I click Pay?" asks to have traced."""
+
+    from_control: bool
+    to_database: bool
+    """It says so. A control's way leads there too."""
+    terms: Mapping[str, float]
+    """Those that tell one way from another."""
+
+
+@dataclass(frozen=True)
 class Query:
     text: str
     """The standalone question without greetings and thanks."""
@@ -84,6 +95,9 @@ class Query:
     keywords: Keywords
     rejected: Sequence[str]
     """The symbols and paths of an earlier answer that the asker has turned down."""
+    of_routes: Set[str] | None = None
+    """If it may ask for a list of routes: its other terms, which may say of which."""
+    way: Way | None = None
 
     @property
     def is_general(self) -> bool:

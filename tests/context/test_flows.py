@@ -123,3 +123,13 @@ def test_without_a_query_it_ends_at_the_handler_and_says_so(nursery):
 
 def test_a_control_that_is_not_there_gets_no_path(nursery):
     assert "Path from" not in nursery.context("what happens when I click Print Invoice?").text
+
+
+def test_a_question_for_routes_lists_those_that_hold_its_words(nursery):
+    text = nursery.context("which endpoints are there for seeds?").text
+    assert "2 routes of 5, in server/app.py." in text
+    assert "- `DELETE /api/seeds/{id}` `drop_seed`\n- `POST /api/seeds` `create_seed`" in text
+    assert "```" not in text
+    assert "5 routes, in" in nursery.context("list all HTTP routes").text
+    for other in ("how are routes protected?", "rate limit for slow endpoints", "what is in routes.py?"):
+        assert "### Code: Routes" not in nursery.context(other).text

@@ -14,7 +14,7 @@ from doclea.files.filters import path_filter
 from doclea.graph.languages import language_named, language_of
 from doclea.graph.languages.conventions import only_passes_names
 from doclea.graph.relations import Reporter
-from doclea.graph.relations.questions import answer_question, without_framing
+from doclea.graph.relations.questions import answer_question
 from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.indexing.snapshot import Snapshot
 from doclea.memory.record import RELEVANCE_FLOOR
@@ -81,7 +81,7 @@ def retrieve_code(
     corpus = corpus_of(snapshot, filters)
     found = search(
         corpus,
-        without_framing(query).without_project_name({*snapshot.entities.own_names, snapshot.root.name}),
+        query.without_project_name({*snapshot.entities.own_names, snapshot.root.name}),
         weights,
         lambda: anchored_code(records()),
         roominess,
@@ -93,7 +93,8 @@ def retrieve_code(
     answer = answer_question(reporter, query, starts)
     answered = list(graph_sections(snapshot, answer, reporter.allowed)) if answer else []
     # Where something else answers, code that merely shares the question's words is listed in evidence and no more.
-    is_other = query.is_general or (bool(answered) and ("search" not in query.intents or is_weak))
+    is_all = "search" not in query.intents or is_weak or (answer and answer.is_all)
+    is_other = query.is_general or bool(answered and is_all)
     is_recorded = query.route == "memory" and any(each.is_on_record for each in records())
     worth = 0.99 * RELEVANCE_FLOOR if is_other or (is_recorded and is_weak) else 1.0
     hits = [replace(hit, relevance=hit.relevance * worth) for hit in _rejected_last(found.hits, query)]

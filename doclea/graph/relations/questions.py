@@ -11,17 +11,14 @@ from doclea.graph.relations.holders import fitted_lines
 from doclea.graph.relations.listings import QUOTED_HOLDERS, Report
 from doclea.graph.relations.reach import call_path
 from doclea.graph.relations.reports import Reporter
+from doclea.graph.relations.route_list import route_list
 from doclea.graph.relations.storage import Trace, trace
 from doclea.graph.relations.subjects import Subject, located, some, subjects_of
 from doclea.graph.relations.subtypes import implementations
 from doclea.graph.store.code_graph import Node
-from doclea.query import Query, RelationAsked
+from doclea.query import Query, RelationAsked, Way
 from doclea.text.markdown import one_line
-from doclea.text.terms import terms
 
-_DATABASE = frozenset(terms("database db sql"))
-_CONTROLS = frozenset(terms("click press tap submit button form"))
-_FRAMING = _DATABASE | frozenset(terms("trace click press tap button"))
 _MAX_LINES = 40
 _MAX_RELATED = 20
 _HOLDER_CHARACTERS = 7000
@@ -42,6 +39,8 @@ class GraphAnswer:
     """The node whose section it is: the subject, unless a filter hides that."""
     is_found: bool = False
     """Its subject is what a search found, and not what the question names."""
+    is_all: bool = False
+    """The question asks for nothing else, whatever its intents."""
     focus: Sequence[int] = ()
     """The lines of the one related node that answer it."""
 
@@ -51,30 +50,17 @@ def answer_question(reporter: Reporter, query: Query, found: Sequence[tuple[Node
 
     Those are a search's best hits, with their relevance.
     """
-    if _asks_for_a_way(query) and (answer := _to_database(reporter, query, found)):
+    if query.way and (answer := _to_database(reporter, query, query.way, found)):
         return answer
     for asked in query.relations:
         subjects = _meant(reporter, asked.subject)
         if subjects and (answer := _answer(reporter, asked, subjects)):
             is_hidden = not reporter.allowed(reporter.graph.node(answer.subject).path)
             return replace(answer, bearer=answer.related[0]) if is_hidden and answer.related else answer
+    if query.of_routes is not None and (listed := route_list(reporter, query.of_routes)):
+        report, first, is_all = listed
+        return replace(_flattened(report, first, []), is_all=is_all)
     return None
-
-
-def without_framing(query: Query) -> Query:
-    """In "trace a click on Pay to the database", the other words would find every listener and every migration."""
-    kept = {term: weight for term, weight in query.terms.items() if term not in _FRAMING}
-    if not _asks_for_a_way(query) or not any(weight >= 1 for weight in kept.values()):
-        return query
-    summary = " ".join(word for word in query.summary.split() if _FRAMING.isdisjoint(terms(word)))
-    names = {name: surety for name, surety in query.names.items() if surety >= 1 or set(terms(name[-1])) - _FRAMING}
-    return replace(query, terms=kept, summary=summary, names=names)
-
-
-def _asks_for_a_way(query: Query) -> bool:
-    """To the database, or from a control."""
-    is_control = not query.relations and not _CONTROLS.isdisjoint(query.terms)
-    return bool(query.intents & {"flow", "path"}) and (is_control or not _DATABASE.isdisjoint(query.terms))
 
 
 def _answer(reporter: Reporter, asked: RelationAsked, subjects: list[Subject]) -> GraphAnswer | None:
@@ -96,26 +82,24 @@ def _answer(reporter: Reporter, asked: RelationAsked, subjects: list[Subject]) -
     return _flattened(report, subjects[0], subjects[1:])
 
 
-def _to_database(reporter: Reporter, query: Query, found: Sequence[tuple[Node, float]]) -> GraphAnswer | None:
-    names_database, is_control = bool(query.terms.keys() & _DATABASE), bool(query.terms.keys() & _CONTROLS)
+def _to_database(
+    reporter: Reporter, query: Query, asked: Way, found: Sequence[tuple[Node, float]]
+) -> GraphAnswer | None:
     graph, lines = reporter.graph, reporter.lines
-    bare = without_framing(query)
-    asked = {term: weight / 2 for term, weight in query.keywords.terms.items()}
-    asked |= {term: weight for term, weight in bare.terms.items() if weight >= 1 and term not in _CONTROLS}
 
     def directly(starts: Mapping[Subject, float]) -> Trace | None:
-        return trace(graph, lines, list(starts)[:_DIRECT_STARTS], asked) if names_database else None
+        return trace(graph, lines, list(starts)[:_DIRECT_STARTS], asked.terms) if asked.to_database else None
 
     def by_request(starts: Mapping[Subject, float], is_named: bool) -> Trace | None:
-        action = action_of(graph, lines, starts, asked, is_named)
-        return trace(graph, lines, [Subject((action.route,))], asked, action) if action else None
+        action = action_of(graph, lines, starts, asked.terms, is_named)
+        return trace(graph, lines, [Subject((action.route,))], asked.terms, action) if action else None
 
     names = [".".join(name) for name, surety in query.names.items() if surety >= 1]
-    spellings = [*(each for asked in query.relations for each in asked.subject), *query.paths, *names]
+    spellings = [*(each for relation in query.relations for each in relation.subject), *query.paths, *names]
     # A component goes by its file's name. A word of a control's label may be a name by chance.
     stems = {stem_of(file.path): file.path for file in graph.files if file.role == Role.SOURCE}
     files = [stems[name[0]] for name, surety in query.names.items() if surety > 0.5 and ".".join(name) in stems]
-    meant = [*names, *query.paths] if is_control else [*spellings, *files]
+    meant = [*names, *query.paths] if asked.from_control else [*spellings, *files]
     named = dict.fromkeys(_meant(reporter, meant)[:_PATH_READINGS], 1.0)
     way = directly(named) or by_request(named, is_named=True)
     if is_found := way is None and not (named and names):
@@ -124,7 +108,7 @@ def _to_database(reporter: Reporter, query: Query, found: Sequence[tuple[Node, f
         for node, relevance in (each for each in found if each[0].role == Role.SOURCE):
             holder = node if node.is_symbol else graph.node(graph.nodes_in(node.path).start)
             searched.setdefault(Subject((holder,)), relevance)
-        way = (None if is_control else directly(searched)) or by_request(searched, False) or directly(searched)
+        way = (None if asked.from_control else directly(searched)) or by_request(searched, False) or directly(searched)
     if way is None:
         return None
     first = way.lines[0] if way.lines else way.end.symbol.name_line
