@@ -19,6 +19,7 @@ class Role(IntEnum):
 
 _PROSE_SUFFIXES = {".md", ".markdown", ".mdc", ".mdx", ".rst", ".txt", ".adoc"}
 _PROSE_NAMES = {"readme", "changelog", "changes", "contributing", "hacking"}
+_LEGAL_TEXT = re.compile(r"([A-Z]+-)?(LICEN[SC]E|COPYING|NOTICE|AUTHORS)(-[\w-]+)?")
 _NOT_PROSE = re.compile(r"(^|/)(cmakelists|robots|[\w.-]*(requirements|constraints)[\w.-]*|requirements/.*)\.txt$")
 
 _SECRET = re.compile(
@@ -72,7 +73,9 @@ def is_prose(path: str) -> bool:
     """Whether a file belongs with the documents rather than with the code."""
     lowered = path.lower()
     name, suffix = splitext(basename(lowered))
-    return (suffix in _PROSE_SUFFIXES and not _NOT_PROSE.search(lowered)) or (not suffix and name in _PROSE_NAMES)
+    if not suffix:
+        return name in _PROSE_NAMES or _LEGAL_TEXT.fullmatch(basename(path)) is not None
+    return suffix in _PROSE_SUFFIXES and not _NOT_PROSE.search(lowered)
 
 
 def migrations_folder(path: str) -> str:

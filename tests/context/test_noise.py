@@ -33,3 +33,21 @@ def test_an_overview_tells_of_the_server_beside_a_front_end(project, shop):
     text = project.context("give me an overview of this project").text
     assert "Test: `pytest`, `npm run test`." in text
     assert "`preact`" in text and "@icons" not in text
+
+
+def test_a_licence_is_no_code_and_a_readme_s_aside_is_no_description(project, shop):
+    readme = "# Shop\n\nA list of common questions can be found in the wiki.\n"
+    shop.write({"LICENSE": "Permission is granted to publish and distribute the software.\n", "README.md": readme})
+    assert not [
+        entry for entry in project.context("publish and distribute").evidence if entry.code and "LICENSE" in entry.id
+    ]
+    assert "- A list of" not in project.brief().text
+
+
+def test_an_implementation_is_shown_with_the_callers_of_its_interface(project, shop):
+    shop.write({
+        "Kiln.java": "interface Kiln {\n  void fire();\n}\n",
+        "GasKiln.java": "class GasKiln implements Kiln {\n  public void fire() {}\n}\n",
+        "Potter.java": "class Potter {\n  void work(Kiln kiln) {\n    kiln.fire();\n  }\n}\n",
+    })  # fmt: skip
+    assert "Its interface is called by: Potter.work" in project.context("GasKiln.fire").text

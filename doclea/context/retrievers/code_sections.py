@@ -12,7 +12,7 @@ from doclea.context.answer import CodeProvenance
 from doclea.context.candidate import Candidate, Content, Section
 from doclea.context.excerpts.code import CodeExcerpt
 from doclea.graph.model import CALLABLE_KINDS, TYPE_KINDS, EdgeKind, Symbol
-from doclea.graph.relations.neighbours import constructed
+from doclea.graph.relations.neighbours import constructed, overridden
 from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.graph.store.rows import EDGE_KINDS
 from doclea.graph.store.units import FILE
@@ -38,6 +38,7 @@ _INCOMING: dict[str, tuple[EdgeKind, ...]] = {
     "Implemented by": ("implements", "overrides"),
     "Extended by": ("extends",),
 }
+_THROUGH_A_BASE = "Its interface is called by"
 _OUTGOING: dict[str, tuple[EdgeKind, ...]] = {
     "Calls": ("calls",),
     "Extends": ("extends",),
@@ -139,6 +140,9 @@ def _connections(graph: CodeGraph, node: Node) -> list[str]:
         linked |= {label: others[_is_among(kinds)[found]].tolist() for label, kinds in labels.items()}
     made = constructed(graph, node)
     linked["Called by"] += [link.other for index in made for link in graph.incoming(index)]
+    # Behind an interface, only its tests call an implementation directly.
+    bases = [base for base in overridden(graph, [node.index]) if graph.units["is_stub"][base]]
+    linked[_THROUGH_A_BASE] = [link.other for base in bases for link in graph.incoming(base)]
     if any(linked[label] for label in _INCOMING if label != "Referenced by"):
         del linked["Referenced by"]
     lists = {label: _names(graph, node, others) if others else "" for label, others in linked.items()}

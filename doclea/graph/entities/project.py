@@ -18,6 +18,8 @@ _README = re.compile(r"readme(\.\w+)?", re.IGNORECASE)
 _README_SECTIONS = 4
 _DEFINES = re.compile(r" is (an?|the)\b")
 _SUBJECT = re.compile(r"\W*(?!This|It\b)([\w-]+)\W* is (?:an?|the)\b")
+# "A list of questions can be found here" says something, and not what the project is.
+_CLAUSE = re.compile(r"(?:(?!\b(?:that|which|who|where|you)\b).)*?\b(?:is|are|was|has|can|may|will|must|should)\b")
 _NEARLY_ALL, _MINOR = 0.8, 0.1
 _ENTRY_POINTS = 5
 # Files that a language or a framework starts by their name.
@@ -36,7 +38,7 @@ def description(records: Mapping[str, Record], names: Collection[str] = ()) -> s
             is_its_deed = words[0] in names and len(words[1]) > 1 and words[1].endswith("s")
             if is_its_deed or (_DEFINES.search(" ".join(words[:6])) and not slogans) or _SUBJECT.match(sentence):
                 return finished(sentence)
-            slogans += [sentence.rstrip(" ·|")] * (words[0] in ("a", "an"))
+            slogans += [sentence.rstrip(" ·|")] * (words[0] in ("a", "an") and not _CLAUSE.match(sentence))
     return finished(slogans[0]) if slogans else ""
 
 
