@@ -51,3 +51,18 @@ def test_an_implementation_is_shown_with_the_callers_of_its_interface(project, s
         "Potter.java": "class Potter {\n  void work(Kiln kiln) {\n    kiln.fire();\n  }\n}\n",
     })  # fmt: skip
     assert "Its interface is called by: Potter.work" in project.context("GasKiln.fire").text
+
+
+def test_beside_a_key_s_lines_only_the_code_that_holds_it_is_quoted(project, shop):
+    uses = 'def kiln_address():\n    return environ["KILN_URL"]\n\n\ndef kiln_url_is_plain(url):\n    return url\n'
+    shop.write({"kiln.py": uses})
+    text = project.context("KILN_URL").text
+    assert "def kiln_address" in text and "def kiln_url_is_plain" not in text
+
+
+def test_a_banner_is_no_documentation(project, shop):
+    rule = "/** ------------ */\n"
+    boxed = "// ==========\n// Cools the kiln.\n// ==========\nfunction coolKiln() {}\n"
+    shop.write({"kiln.js": f"let on;\n{rule}/** Handlers */\n{rule}\nfunction fireKiln() {{}}\n{boxed}"})
+    graph = project.snapshot().graph
+    assert [graph.node(graph.named(name)[0]).symbol.doc for name in ("fireKiln", "coolKiln")] == ["", "Cools the kiln."]

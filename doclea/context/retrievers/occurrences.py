@@ -16,6 +16,7 @@ from doclea.indexing.snapshot import Snapshot
 from doclea.memory.record import RELEVANCE_FLOOR
 from doclea.query import Query
 from doclea.text.markdown import one_line
+from doclea.text.terms import words_in
 
 _QUOTED = 12
 # The list may take this part of the budget, which leaves room for the definition's code.
@@ -54,8 +55,15 @@ def with_occurrences(
     # The question may be a file's path, or a route whose handler is in a file that does not spell it.
     if not is_key or snapshot.graph.paths_ending(key) or any(node.kind == "route" for node in found.definitions):
         return list(hits), [listed]
+
+    def holds(node: Node) -> bool:
+        """A qualified name is seldom written whole where it is defined."""
+        lines = (snapshot.lines(node.path) or []) if node.path in found.paths else []
+        text = "\n".join(lines[node.symbol.start_line - 1 : node.symbol.end_line])
+        return any(word in text for word in words_in(key)[-1:] or [key])
+
     return [
-        (node, hit if node.path in found.paths else replace(hit, relevance=hit.relevance * _BESIDE_THE_HOLDERS))
+        (node, hit if holds(node) else replace(hit, relevance=hit.relevance * _BESIDE_THE_HOLDERS))
         for node, hit in hits
     ], [listed]
 

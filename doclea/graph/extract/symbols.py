@@ -9,6 +9,7 @@ from doclea.graph.model import VALUE_KINDS, Symbol, SymbolKind
 
 _MAX_SIGNATURE = 300
 _MAX_DOC = 1000
+_RULE = re.compile(r"[-=*]{10,}")
 _OPENING_MARK = re.compile(r"^(?:/\*+!?|//[/!]*|\*+(?!\S)|#+:?|--+(?:\[\[)?) ?")
 _AT_BRACKETS = re.compile(r"(?<=[(\[<])\n|,?\n(?=[)\]>])")
 _ANNOTATIONS = (b"@", b"[", b"#[")
@@ -113,11 +114,14 @@ class Describer:
         return starts
 
     def _detached_doc(self, line: int) -> str:
-        """A `/** ... */` comment with one blank line after it, unless it opens the file."""
+        """A `/** ... */` comment with one blank line after it, unless it opens the file or a section."""
         span, starts = self._comments.get(line - 2), self.source.line_starts
         if not span or not span[0] or not self.source.data.startswith(b"/**", span[0]):
             return ""
-        return "" if self.source.between(starts[line - 2], starts[line - 1]).strip() else self._comment_above(line - 1)
+        is_banner = _RULE.search(self.source.between(*span))
+        if is_banner or self.source.between(starts[line - 2], starts[line - 1]).strip():
+            return ""
+        return self._comment_above(line - 1)
 
     def _comment_above(self, line: int) -> str:
         if line - 1 not in self._comments:
@@ -127,7 +131,8 @@ class Describer:
             text = self.source.between(span[0], min(span[1], span[0] + 8 * _MAX_DOC)).rstrip().removesuffix("*/")
             lines += [_OPENING_MARK.sub("", part.strip()).rstrip() for part in reversed(text.split("\n"))]
             line = self.source.line(span[0])
-        return "\n".join(part for part in reversed(lines) if not part.startswith(_DIRECTIVES)).strip()[:_MAX_DOC]
+        said = (part for part in reversed(lines) if not (part.startswith(_DIRECTIVES) or _RULE.fullmatch(part)))
+        return "\n".join(said).strip()[:_MAX_DOC]
 
 
 def _unwrapped(header: str, name: str) -> str:
