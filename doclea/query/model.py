@@ -1,7 +1,7 @@
 """All that is known about a question. No stage after `read_query` judges the question's text again."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -56,6 +56,15 @@ class Way:
 
 
 @dataclass(frozen=True)
+class Listed:
+    """What a question such as "which routes are there for users?" may ask to have listed."""
+
+    kind: Literal["route", "table"]
+    terms: frozenset[str]
+    """Its other terms, which may say of which."""
+
+
+@dataclass(frozen=True)
 class Query:
     text: str
     """The standalone question without greetings and thanks."""
@@ -95,8 +104,7 @@ class Query:
     keywords: Keywords
     rejected: Sequence[str]
     """The symbols and paths of an earlier answer that the asker has turned down."""
-    of_routes: Set[str] | None = None
-    """If it may ask for a list of routes: its other terms, which may say of which."""
+    listed: Listed | None = None
     way: Way | None = None
 
     @property

@@ -13,6 +13,7 @@ from doclea.query.filler import FILLER, FILLER_WEIGHT, without_courtesy
 from doclea.query.intents import fitted_model, intents_of, route_of
 from doclea.query.intents.features import Word, clauses_of, plain, words_of
 from doclea.query.intents.vocabulary import NAME, kind_of
+from doclea.query.lists import list_asked
 from doclea.query.model import Intent, Keywords, Query, RelationAsked
 from doclea.query.ways import with_way
 from doclea.settings import Route
@@ -61,9 +62,6 @@ _ROLE_WORDS = {role: re.compile(rf"\b({words})\b", re.I) for role, words in _ASK
 _SENTENCE = re.compile(r"(?:how|wh(?:at|y|ere|en|ich|o)|i|is|does|can|explain)\b", re.I)
 _ACTOR = re.compile(r"\b(?:how|why|does|did|do|can|will|would|should|in) (?=([a-z]+)(?:[ ?]|$))", re.I)
 _TROUBLE = re.compile(r"bug|error|reproduc|expected|fail|crash|exception|broken|wrong|incorrect|instead|```", re.I)
-_ROUTES = re.compile(r"(?<![\w./])(?:routes|endpoints)(?![\w/]|\.\w)", re.I)
-_LISTING = re.compile(r"^list\b", re.I)
-_ASKS_HOW = re.compile(r"(?:how(?! many)|why)\b", re.I)
 _KINDS_OF_SYMBOL = frozenset(terms("function method class"))
 _EXACT = re.compile(r"""(?P<mark>["'`])(?P<quoted>[^"`\n]{2,200})(?P=mark)|(?:[A-Z]{3,7} (?=/))?(?P<bare>\S{2,200})""")
 _COMMIT = re.compile(r"(?:commit )?((?=[a-f]*\d)[0-9a-f]{7,64})", re.I)
@@ -111,7 +109,6 @@ def read_query(
     compounds = {stem(a + b) for a, b in pairwise(words) if a.isalpha() and b.isalpha() and not {a, b} & STOPWORDS}
     paths = [text] * is_word + _PATH.findall(text) if is_report or not frames else []
     exact, commit, diff = _EXACT.fullmatch(text), _COMMIT.fullmatch(text), _DIFF.search(pasted)
-    names_routes = not is_report and not _ASKS_HOW.match(title) and _ROUTES.search(title)
     said = words_of(text, {name.lower() for name in own_names})
     intents, relations = _intents(tuple(said))
     is_pasted = is_report and len(lines) > 1 and (NAME in plain(said) or _TROUBLE.search(text))
@@ -145,7 +142,7 @@ def read_query(
         roles=frozenset(role for role, asks in _ROLE_WORDS.items() if not is_report and asks.search(title)),
         keywords=_read_keywords(keywords),
         rejected=rejected,
-        of_routes={*terms(_ROUTES.sub("", _LISTING.sub("", title)))} - FILLER if names_routes else None,
+        listed=None if is_report else list_asked(title),
     )
     return with_way(query)
 

@@ -63,6 +63,8 @@ def remove_seed(id):
 def add_seed():
     db.execute("INSERT INTO seeds DEFAULT VALUES")
 """,
+    "db/schema.sql": "CREATE TABLE pots (id INT, shelf INT);\nCREATE TABLE seeds (id INT);\n",
+    "db/migrations/001.sql": "CREATE TABLE trays (id INT);\n",
     "server/templates/pot.html": '<form action="/pots/{{ id }}/move" method="post"><button>Move Pot</button></form>\n',
     "web/sdk.gen.ts": """export function deleteSeed(id: number) {
   return fetch(`/api/seeds/${id}`, { method: "DELETE" })
@@ -133,3 +135,9 @@ def test_a_question_for_routes_lists_those_that_hold_its_words(nursery):
     assert "5 routes, in" in nursery.context("list all HTTP routes").text
     for other in ("how are routes protected?", "rate limit for slow endpoints", "what is in routes.py?"):
         assert "### Code: Routes" not in nursery.context(other).text
+
+
+def test_a_question_for_tables_lists_those_of_the_schema(nursery):
+    text = nursery.context("what tables are in the database?").text
+    assert "2 tables, in db/schema.sql.\n- `pots` db/schema.sql:1: id, shelf\n- `seeds`" in text
+    assert "trays" not in text

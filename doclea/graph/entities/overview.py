@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import groupby, islice
 from posixpath import commonpath
 
 import numpy as np
 
-from doclea.files.roles import Role, migrations_folder
+from doclea.files.roles import Role
 from doclea.graph.entities.commands import commands, guides
 from doclea.graph.entities.mentions import is_decision, is_reasoning
 from doclea.graph.entities.model import CommunityView, Insight
@@ -16,6 +16,7 @@ from doclea.graph.entities.parts import Part, parts_of, subfolders
 from doclea.graph.entities.project import description, entry_points
 from doclea.graph.entities.scope import RECORDS_CITED, Scope
 from doclea.graph.entities.wording import docstring_of, listed, short_path
+from doclea.graph.relations.inventory import tables_of
 from doclea.graph.relations.subjects import named, some
 from doclea.graph.store.units import KINDS
 from doclea.text.markdown import code_span, counted, one_line
@@ -127,16 +128,11 @@ def _routes(scope: Scope, paths: Iterable[str]) -> Counter[str]:
 
 
 def _tables_line(scope: Scope) -> list[str]:
-    """Of a schema as it stands. Migrations also hold tables that are gone."""
-    graph = scope.graph
-    schemas = (
-        file.path for file in graph.files if file.path.endswith((".sql", ".prisma")) and file.role == Role.SOURCE
-    )
-    for path in (path for path in schemas if scope.allows(path) and not migrations_folder(path)):
-        tables = [index for index in graph.nodes_in(path) if graph.kinds[index] == KINDS.index("struct")]
-        if len(tables) > 1:
-            names = [named(graph.node(index)) for index in sorted(tables, key=lambda index: -graph.centrality[index])]
-            return [f"{counted(len(tables), 'table')} in {one_line(path, 200)}: {some(names, _CONTENTS)}."]
+    own = (table for table in tables_of(scope.graph) if table.role == Role.SOURCE and scope.allows(table.path))
+    for path, found in groupby(own, lambda table: table.path):
+        if len(tables := sorted(found, key=lambda table: -scope.graph.centrality[table.index])) > 1:
+            names = some(list(map(named, tables)), _CONTENTS)
+            return [f"{counted(len(tables), 'table')} in {one_line(path, 200)}: {names}."]
     return []
 
 

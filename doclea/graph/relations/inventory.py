@@ -1,41 +1,62 @@
-"""The project's routes, for a question such as "which endpoints are there for users?"."""
+"""The project's routes or tables, for a question such as "which endpoints are there for users?"."""
 
-from collections.abc import Set
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from doclea.files.roles import Role
+import numpy as np
+
+from doclea.files.roles import Role, migrations_folder
+from doclea.graph.languages.conventions import is_stored
 from doclea.graph.relations.listings import Listing, Report
 from doclea.graph.relations.reports import Reporter
-from doclea.graph.relations.subjects import Subject, named, place, some
-from doclea.graph.store.code_graph import Node
+from doclea.graph.relations.subjects import located, named, some
+from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.graph.store.routes import route_nodes
+from doclea.graph.store.units import KINDS
+from doclea.query import Listed
 from doclea.text.markdown import counted, one_line
 from doclea.text.terms import terms
 
-_FILES_NAMED = 4
+_FILES_NAMED, _COLUMNS_NAMED = 4, 8
+_UNKNOWN = {"route": " Those that a loop or a plug-in adds are not known.", "table": ""}
 
 
-def route_list(reporter: Reporter, asked: Set[str]) -> tuple[Report, Subject, bool] | None:
-    """Those whose paths hold the terms, the first of them, and whether that is all that is asked.
+class Inventory(NamedTuple):
+    report: Report
+    first: Node
+    is_all: bool
+    """The question asks for nothing else."""
 
-    With several terms that no path holds, the question is about something else.
-    """
+
+def inventory(reporter: Reporter, asked: Listed) -> Inventory | None:
+    """Those whose names hold the terms. With several terms that no name holds, the question is about something else."""
     graph = reporter.graph
-    own = (graph.node(index) for index in route_nodes(graph) if graph.roles[index] == Role.SOURCE)
-    words = {route.index: (route, asked & {*terms(route.label)}) for route in own if reporter.allowed(route.path)}
-    known = set[str]().union(*(held for _, held in words.values()))
-    routes = [route for route, held in words.values() if held == known]
-    if not routes or len(asked - known) > 1:
+    nodes = map(graph.node, route_nodes(graph)) if asked.kind == "route" else tables_of(graph)
+    own = [node for node in nodes if node.role == Role.SOURCE and reporter.allowed(node.path)]
+    held = [asked.terms & {*terms(node.label)} for node in own]
+    known = set[str]().union(*held)
+    chosen = [node for node, each in zip(own, held, strict=True) if each == known]
+    if not chosen or len(asked.terms - known) > 1:
         return None
+    files = some([one_line(path, 200) for path in dict.fromkeys(node.path for node in chosen)], _FILES_NAMED)
+    share = f" of {len(own):,}" * (len(chosen) < len(own))
+    summary = f"{counted(len(chosen), asked.kind)}{share}, in {files}.{_UNKNOWN[asked.kind]}"
+    title = f"{asked.kind.capitalize()}s"
+    listing = Listing(title, len(chosen), (_line(graph, node) for node in chosen))
+    return Inventory(Report(title, summary, [listing]), chosen[0], asked.terms <= known)
 
-    def item(route: Node) -> str:
-        handlers = [named(graph.node(link.other)) for link in graph.outgoing(route.index, ["routes"])[:1]]
-        return f"- {named(route)} {next(iter(handlers), place(route.path, route.symbol.start_line))}"
 
-    files = some([one_line(path, 200) for path in dict.fromkeys(route.path for route in routes)], _FILES_NAMED)
-    share = f" of {len(words):,}" * (len(routes) < len(words))
-    summary = f"{counted(len(routes), 'route')}{share}, in {files}. Those that a loop or a plug-in adds are not known."
-    return (
-        Report("Routes", summary, [Listing("Routes", len(routes), map(item, routes))]),
-        Subject((routes[0],)),
-        asked <= known,
-    )
+def tables_of(graph: CodeGraph) -> Iterator[Node]:
+    """Of the schemas as they stand. Migrations also hold tables that are gone."""
+    structs = np.flatnonzero(graph.kinds == KINDS.index("struct"))
+    for number in np.unique(graph.file_of[structs]).tolist():
+        if is_stored(graph.language(path := graph.files[number].path), "struct") and not migrations_folder(path):
+            yield from map(graph.node, structs[graph.file_of[structs] == number].tolist())
+
+
+def _line(graph: CodeGraph, node: Node) -> str:
+    if handlers := graph.outgoing(node.index, ["routes"]):
+        return f"- {named(node)} {named(graph.node(handlers[0].other))}"
+    members = map(graph.node, graph.children(node.index))
+    columns = [one_line(each.symbol.name, 60) for each in members if each.kind == "field"]
+    return f"- {located(node)}" + f": {some(columns, _COLUMNS_NAMED)}" * bool(columns)

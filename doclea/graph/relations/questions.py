@@ -8,10 +8,10 @@ from doclea.files.roles import Role
 from doclea.graph.extract.listings import stem_of
 from doclea.graph.relations.actions import action_of
 from doclea.graph.relations.holders import fitted_lines
+from doclea.graph.relations.inventory import inventory
 from doclea.graph.relations.listings import QUOTED_HOLDERS, Report
 from doclea.graph.relations.reach import call_path
 from doclea.graph.relations.reports import Reporter
-from doclea.graph.relations.route_list import route_list
 from doclea.graph.relations.storage import Trace, trace
 from doclea.graph.relations.subjects import Subject, located, some, subjects_of
 from doclea.graph.relations.subtypes import implementations
@@ -57,9 +57,8 @@ def answer_question(reporter: Reporter, query: Query, found: Sequence[tuple[Node
         if subjects and (answer := _answer(reporter, asked, subjects)):
             is_hidden = not reporter.allowed(reporter.graph.node(answer.subject).path)
             return replace(answer, bearer=answer.related[0]) if is_hidden and answer.related else answer
-    if query.of_routes is not None and (listed := route_list(reporter, query.of_routes)):
-        report, first, is_all = listed
-        return replace(_flattened(report, first, []), is_all=is_all)
+    if query.listed and (listed := inventory(reporter, query.listed)):
+        return replace(_flattened(listed.report, Subject((listed.first,)), []), is_all=listed.is_all)
     return None
 
 
