@@ -32,7 +32,7 @@ class RelationAsked:
     goal: Sequence[str] = ()
     """For a path, the same for its end."""
     is_code: bool = False
-    """The subject is written as code, so it is surely a symbol and not a topic."""
+    """The subject is written as code or called a part of it, so it is surely a name and not a topic."""
 
 
 @dataclass(frozen=True)

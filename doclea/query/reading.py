@@ -49,6 +49,8 @@ _PATH = re.compile(r"(?<![\w./\\-])(?:[\w.@-]{0,100}[/\\]){0,20}[\w.-]{1,100}\.[
 _MESSAGE = re.compile(
     r"(?:Error|Exception|Warning|error|panic|WARNING|ERROR)\w{0,20}: ([^\n]{12,200})|\"([^\"\n]{15,200})\""
 )
+# As people type quotes. Below a report's title, single ones are mostly a program's.
+_QUOTED = re.compile(r"(?<!\w)['‘“]([^'’”\n]{15,200})['’”](?!\w)")
 _ASKS_FOR = {
     Role.TEST: r"tests|specs|tested|(unit|integration|e2e|the|which|what|a) test(?! client| runner)|^test for",
     Role.EXAMPLE: r"examples|(an?|the) (example|demo|sample)|demos|benchmarks?",
@@ -109,6 +111,7 @@ def read_query(
     compounds = {stem(a + b) for a, b in pairwise(words) if a.isalpha() and b.isalpha() and not {a, b} & STOPWORDS}
     paths = [text] * is_word + _PATH.findall(text) if is_report or not frames else []
     exact, commit, diff = _EXACT.fullmatch(text), _COMMIT.fullmatch(text), _DIFF.search(pasted)
+    literals = [*(a or b for a, b in _MESSAGE.findall(text)), *_QUOTED.findall(title)]
     said = words_of(text, {name.lower() for name in own_names})
     intents, relations = _intents(tuple(said))
     is_pasted = is_report and len(lines) > 1 and (NAME in plain(said) or _TROUBLE.search(text))
@@ -138,7 +141,7 @@ def read_query(
         proper_names=frozenset() if is_report else _proper_names(text),
         paths=list(dict.fromkeys(paths))[:_MAX_NAMES],
         frames=frames,
-        literals=list(dict.fromkeys(a or b for a, b in _MESSAGE.findall(text)))[:_MAX_MESSAGES],
+        literals=list(dict.fromkeys(literals))[:_MAX_MESSAGES],
         roles=frozenset(role for role, asks in _ROLE_WORDS.items() if not is_report and asks.search(title)),
         keywords=_read_keywords(keywords),
         rejected=rejected,

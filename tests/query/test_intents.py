@@ -204,3 +204,9 @@ def test_questions_of_any_two_kinds_can_be_asked_at_once():
     for first, second in product(questions, repeat=2):
         assert read_query(f"{first}? {second}?").intents
     assert read_query("What changed recently in billing? Where is the tax computed?").intents == {"recent", "search"}
+
+
+@pytest.mark.parametrize("quotes", ['""', "''", "“”", "‘’"])
+def test_a_message_is_quoted_in_any_way(quotes):
+    question = "where's {}Your comment was posted{} shown, if it isn't a mail?".format(*quotes)
+    assert read_query(question).literals == ["Your comment was posted"]

@@ -18,7 +18,7 @@ from doclea.text.markdown import counted, one_line
 from doclea.text.terms import terms
 
 _FILES_NAMED, _COLUMNS_NAMED = 4, 8
-_UNKNOWN = {"route": " Those that a loop or a plug-in adds are not known.", "table": ""}
+_UNKNOWN = {"route": " Any that a loop, a plug-in or an unknown framework adds are missing.", "table": ""}
 
 
 class Inventory(NamedTuple):

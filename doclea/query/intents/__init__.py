@@ -8,6 +8,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import TypedDict, cast, get_args
 
@@ -107,6 +108,8 @@ def _relation_asked(relation: Relation, clause: list[Word], question: list[Word]
         likeliest = max(scored, key=lambda pair: pair[1]["subject"] - pair[1]["frame"])
         subject = [likeliest[0]] if likeliest[1]["subject"] > 0 and likeliest[0].plain not in GRAMMAR else []
     is_code = any(word.plain == NAME or word.written[0].isupper() for word in subject)
+    if len(subject) == 1 and relation != "implementations":  # As in "the hotness column".
+        is_code |= any(word is subject[0] and kind_of(after.plain) == "PART" for word, after in pairwise(clause))
     asked = RelationAsked(relation, _spellings(subject), _spellings(parts["goal"]), is_code)
     return asked if asked.subject and (asked.goal or relation != "path") else None
 
