@@ -66,3 +66,11 @@ def test_a_banner_is_no_documentation(project, shop):
     shop.write({"kiln.js": f"let on;\n{rule}/** Handlers */\n{rule}\nfunction fireKiln() {{}}\n{boxed}"})
     graph = project.snapshot().graph
     assert [graph.node(graph.named(name)[0]).symbol.doc for name in ("fireKiln", "coolKiln")] == ["", "Cools the kiln."]
+
+
+def test_a_decision_that_answers_takes_the_place_of_the_commits_behind_its_code(project, shop):
+    shop.commit("Bring everything over from the old server, because it is switched off")
+    assert "old server" in project.context("why does vat_for round down?").text
+    project.store("VAT is rounded down, since the accountants ask for it.", type="decision", symbols=["vat_for"])
+    text = project.context("why does vat_for round down?").text
+    assert "accountants" in text and "old server" not in text

@@ -12,7 +12,7 @@ from functools import partial
 from doclea.context.answer import MemoryProvenance
 from doclea.context.candidate import Candidate
 from doclea.context.retrievers.record_sections import record_content
-from doclea.context.retrievers.reversals import Rival, newer_rivals
+from doclea.context.retrievers.reversals import Rival, is_binding, newer_rivals
 from doclea.context.staleness import changes_under
 from doclea.embeddings.models import Vector
 from doclea.errors import ArgumentError
@@ -128,8 +128,11 @@ def with_ties(
         for memory in snapshot.anchors.memories_of(snapshot.graph, snapshot.lines, node.index)
         if memory in records
     ]
+    # Where someone wrote down the reason for this code, the commits that touched it would only guess at one.
+    anchored = {record.id for record, _, _ in ties if is_binding(record)}
+    is_explained = any(each.hit.record.id in anchored and each.is_on_record and not each.is_stale for each in found)
     ties += linked_records(Scope(snapshot.entities, snapshot.graph, snapshot.lines, records), query, code)
-    if strong and "why" in query.intents:
+    if strong and "why" in query.intents and not is_explained:
         node, relevance = strong[0]
         commits = shaping_commits(snapshot.root, node.path, node.symbol.start_line, node.symbol.end_line)
         ties += [(commit, relevance * 0.8 ** (n + 1), f"it shaped {node.label}") for n, commit in enumerate(commits)]
