@@ -118,7 +118,8 @@ def test_it_starts_at_the_control_and_passes_through_a_generated_client(nursery,
 def test_without_a_query_it_ends_at_the_handler_and_says_so(nursery):
     answer = nursery.context("what happens when I click Start Sprinklers?")
     assert path_in(answer).endswith(
-        "-> `start_sprinklers`. There may be other ways. No query was recognised beyond that."
+        "`start_sprinklers`. There may be other ways. No query was recognised beyond that. "
+        "The start is a guess from the question's words."
     )
     assert "to the database" not in answer.text
 

@@ -1,18 +1,16 @@
 """Answering "who calls X" and its kin from the graph."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
-from doclea.files.roles import Role
-from doclea.graph.extract.listings import stem_of
-from doclea.graph.relations.actions import action_of
+from doclea.graph.relations.flows import flow_of
 from doclea.graph.relations.holders import fitted_lines
 from doclea.graph.relations.inventory import inventory
 from doclea.graph.relations.listings import QUOTED_HOLDERS, Report
 from doclea.graph.relations.reach import call_path
 from doclea.graph.relations.reports import Reporter
-from doclea.graph.relations.storage import Trace, trace
 from doclea.graph.relations.subjects import Subject, located, some, subjects_of
 from doclea.graph.relations.subtypes import implementations
 from doclea.graph.store.code_graph import Node
@@ -24,7 +22,7 @@ _MAX_RELATED = 20
 _HOLDER_CHARACTERS = 7000
 # A name with several meanings is tried in this many, for each end of a path.
 _PATH_READINGS = 2
-_QUERY_LINES, _DIRECT_STARTS = 12, 3
+_QUERY_LINES = 12
 
 
 @dataclass(frozen=True)
@@ -84,35 +82,14 @@ def _answer(reporter: Reporter, asked: RelationAsked, subjects: list[Subject]) -
 def _to_database(
     reporter: Reporter, query: Query, asked: Way, found: Sequence[tuple[Node, float]]
 ) -> GraphAnswer | None:
-    graph, lines = reporter.graph, reporter.lines
-
-    def directly(starts: Mapping[Subject, float]) -> Trace | None:
-        return trace(graph, lines, list(starts)[:_DIRECT_STARTS], asked.terms) if asked.to_database else None
-
-    def by_request(starts: Mapping[Subject, float], is_named: bool) -> Trace | None:
-        action = action_of(graph, lines, starts, asked.terms, is_named)
-        return trace(graph, lines, [Subject((action.route,))], asked.terms, action) if action else None
-
-    names = [".".join(name) for name, surety in query.names.items() if surety >= 1]
-    spellings = [*(each for relation in query.relations for each in relation.subject), *query.paths, *names]
-    # A component goes by its file's name. A word of a control's label may be a name by chance.
-    stems = {stem_of(file.path): file.path for file in graph.files if file.role == Role.SOURCE}
-    files = [stems[name[0]] for name, surety in query.names.items() if surety > 0.5 and ".".join(name) in stems]
-    meant = [*names, *query.paths] if asked.from_control else [*spellings, *files]
-    named = dict.fromkeys(_meant(reporter, meant)[:_PATH_READINGS], 1.0)
-    way = directly(named) or by_request(named, is_named=True)
-    if is_found := way is None and not (named and names):
-        # The calls in top-level lines, such as a component's markup, are their file's.
-        searched: dict[Subject, float] = {}
-        for node, relevance in (each for each in found if each[0].role == Role.SOURCE):
-            holder = node if node.is_symbol else graph.node(graph.nodes_in(node.path).start)
-            searched.setdefault(Subject((holder,)), relevance)
-        way = (None if asked.from_control else directly(searched)) or by_request(searched, False) or directly(searched)
-    if way is None:
+    if (flow := flow_of(reporter.graph, reporter.lines, query, asked, found, partial(_meant, reporter))) is None:
         return None
+    way, is_found = flow
+    report = reporter.trace(way)
+    report = replace(report, summary=report.summary + " The start is a guess from the question's words." * is_found)
     first = way.lines[0] if way.lines else way.end.symbol.name_line
     focus = range(first, min(first + _QUERY_LINES, way.end.symbol.end_line + 1))
-    return replace(_flattened(reporter.trace(way), way.start, []), is_found=is_found, focus=focus)
+    return replace(_flattened(report, way.start, []), is_found=is_found, focus=focus)
 
 
 def _flattened(report: Report, subject: Subject, namesakes: list[Subject]) -> GraphAnswer:

@@ -106,7 +106,9 @@ def test_a_flow_ends_at_a_repository_that_a_library_implements_and_a_field_goes_
         "- `pots` schema.sql:1 declares the table",
     ]
     found = [(nursery.graph.node(nursery.graph.named("add")[0]), 1.0)]
-    assert answer_question(nursery, read_query('what happens when I click "New Pot"?'), found).lines[0] == summary
+    assert (
+        answer_question(nursery, read_query('what happens when I click "New Pot"?'), found).lines[0].startswith(summary)
+    )
     assert told(nursery, "glaze", "callers").startswith("# Uses of Pot.glaze")
 
 
