@@ -1,5 +1,6 @@
 """Questions that ask for the way from some code or a control to the database."""
 
+import re
 from dataclasses import replace
 
 from doclea.query.model import Query, Way
@@ -9,6 +10,8 @@ _DATABASE = frozenset(terms("database db sql"))
 _CONTROLS = frozenset(terms("click press tap button submit form"))
 # These would find every listener and every migration. A form, though, is the code that is asked about.
 _FRAMING = _DATABASE | frozenset(terms("trace click press tap button"))
+# Otherwise they may be the subject, as in "how does the button keep its focus?".
+_IS_FRAMED = re.compile(r"^(?:trace|follow)\b|\b(?:I|we|you|they|someone|users?|when|after) (?:click|press|tap)", re.I)
 
 
 def with_way(query: Query) -> Query:
@@ -20,7 +23,7 @@ def with_way(query: Query) -> Query:
     subject = {term: weight / 2 for term, weight in query.keywords.terms.items()}
     subject |= {term: weight for term, weight in kept.items() if weight >= 1 and term not in _CONTROLS}
     query = replace(query, way=Way(from_control, to_database, subject))
-    if not any(weight >= 1 for weight in kept.values()):
+    if not _IS_FRAMED.search(query.text) or not any(weight >= 1 for weight in kept.values()):
         return query
     summary = " ".join(word for word in query.summary.split() if _FRAMING.isdisjoint(terms(word)))
     names = {name: surety for name, surety in query.names.items() if surety >= 1 or set(terms(name[-1])) - _FRAMING}

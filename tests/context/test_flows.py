@@ -146,3 +146,8 @@ def test_a_question_for_tables_lists_those_of_the_schema(nursery):
 
 def test_a_column_that_is_no_symbol_gets_its_lines(nursery):
     assert "`count` is on 1 line in 1 file" in nursery.context("what breaks if I remove the count column?").text
+
+
+def test_wrong_keywords_do_not_cost_the_path(nursery):
+    guesses = ["move", "relocate", "transfer", "bench", "position", "drag", "reorder", "greenhouse", "planter", "slot"]
+    assert "-> `set_shelf`. " in path_in(nursery.context("what happens when I click Move Pot?", keywords=guesses))

@@ -210,3 +210,9 @@ def test_questions_of_any_two_kinds_can_be_asked_at_once():
 def test_a_message_is_quoted_in_any_way(quotes):
     question = "where's {}Your comment was posted{} shown, if it isn't a mail?".format(*quotes)
     assert read_query(question).literals == ["Your comment was posted"]
+
+
+def test_the_words_of_a_trace_are_searched_for_only_where_they_are_its_subject():
+    assert set(read_query("trace the Pay button to the database").terms) == {"pay"}
+    assert "databas" in read_query("how does a request reach the database?").terms
+    assert "button" in read_query("walk me through how the button keeps its focus").terms

@@ -55,7 +55,7 @@ def action_of(
 
 
 def _fit(graph: CodeGraph, lines: Lines, found: Node, action: Action, asked: Mapping[str, float]) -> float:
-    """How much of the question the action meets, from 0 to 1."""
+    """How much of the question the action meets. A keyword weighs under 1, and can only add to that."""
     handlers = [graph.node(link.other).label for link in graph.outgoing(action.route.index, ["routes"])]
     names = [stem_of(found.path), found.label, *(graph.node(hop.source).label for hop in action.hops)]
     # A page makes many requests, and only the text around one tells of that one.
@@ -65,7 +65,7 @@ def _fit(graph: CodeGraph, lines: Lines, found: Node, action: Action, asked: Map
     places = ([action.route.label, action.method, *handlers], _IN_ROUTE), (names, _ON_THE_WAY), (text, _IN_TEXT)
     held = [(set(terms(" ".join(words))), part) for words, part in places]
     met = sum(weight * max(part * (term in each) for each, part in held) for term, weight in asked.items())
-    return met / sum(asked.values()) if asked else 1
+    return met / max(1, sum(weight for weight in asked.values() if weight >= 1)) if asked else 1
 
 
 def _likelihood(action: Action, asked: Mapping[str, float]) -> float:
