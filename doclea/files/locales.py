@@ -9,7 +9,7 @@ from doclea.files.roles import is_prose
 _TAG = re.compile(r"(?<![^/._-])[a-z]{2,3}(?:[_-](?:[A-Z]{2}|[A-Z][a-z]{3}|\d{3}|(?:in)?formal))*(?=/|\.\w+$|\.lproj/)")
 _FOLDER = re.compile(r"(^|[/_.-])(i18n|l10n|lang(uage)?s?|locales?|messages|translations?)[/_.-]|\.lproj/", re.I)
 _CATALOGS = (".po", ".arb", ".xlf", ".xliff", ".resx", "/strings.xml")
-_TEXT_ENTRY = re.compile(r"""^[ \t]*+(?:\w++|"[^"\n]*+"|'[^'\n]*+') *+(?::|=>) *+["'`].*["'`],?$""", re.M)
+_TEXT_ENTRY = re.compile(r"""^[ \t]*+(?:\w++|"[^"\n]*+"|'[^'\n]*+') *+(?::|=>) *+["'`].*["'`],?[ \t]*+$""", re.M)
 _STATEMENT = re.compile(r"""^[ \t]*+[\w"'$]""", re.M)
 _ENTRIES_SHARE = 0.7
 

@@ -231,7 +231,7 @@ def test_a_name_that_is_the_only_subject_comes_before_a_file_named_like_a_part_o
 
 def test_a_catalog_that_is_written_as_code_leads_to_its_users_too(repo, opened):
     texts = {"nag": "Your basket is about to expire", "hi": "Welcome back", "bye": "See you"}
-    catalog = "<?php\nreturn [\n" + "".join(f"    '{key}' => '{text}',\n" for key, text in texts.items()) + "];\n"
+    catalog = "<?php\nreturn [\n" + "".join(f"    '{key}' => '{text}', \n" for key, text in texts.items()) + "];\n"
     parser = "export function parse(text) {\n  const kinds = {\n    tag: 'open',\n  };\n  return kinds[text];\n}\n"
     user = "<?php\nfunction remind() {\n    return box(trans('msg.nag'));\n}\n"
     repo.write({"lang/en/msg.php": catalog, "lang/go/parser.js": parser, "app/remind.php": user})
