@@ -74,8 +74,8 @@ class User:
     def define(self) -> None:
         try:
             self._checked("doclea_code", symbol=self._chance.choice(self._symbols))
-        except ToolError as error:  # Its file may be deleted just now.
-            if not str(error).startswith("No symbol"):
+        except ToolError as error:  # Its file may be deleted just now, or pending, which the message then says first.
+            if "No symbol" not in str(error):
                 raise
 
     def search(self) -> None:
