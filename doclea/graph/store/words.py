@@ -1,7 +1,7 @@
 """Which files hold a whole word: an index of every text file, prose and skipped ones included.
 
-It only rules files out. A file that changed since it was indexed is read like any other candidate, so a search is
-complete even while the index is behind or damaged.
+A file that changed since it was indexed is read on the spot, so a search gives the same while the index is behind or
+damaged.
 """
 
 import re
@@ -95,8 +95,9 @@ class WordIndex:
             latest = self._latest = version, TextFiles(self, listing)
         return latest[1]
 
-    def rows(self) -> list[WordRow]:
-        return list(map(WordRow._make, self._select("SELECT * FROM words")))
+    def rows(self, files: Mapping[str, Stamp]) -> list[WordRow]:
+        stored = {row.path: row for row in map(WordRow._make, self._select("SELECT * FROM words"))}
+        return [self._row(path, stamp, stored) for path, stamp in files.items()]
 
     def read(self, path: str) -> tuple[str, str]:
         """A file's text as written, and masked. While it is as it was indexed, its row spares most of the work."""
@@ -150,10 +151,10 @@ class TextFiles:
         holding = np.arange(len(paths))
         for wanted in _hashes(text):
             holding = np.intersect1d(holding, ends.searchsorted(np.flatnonzero(hashes == wanted), "right"))
-        return sorted([*(paths[at] for at in holding), *self._unindexed])
+        return sorted(paths[at] for at in holding)
 
     def holding(self, words: Collection[str]) -> dict[str, list[str]]:
-        """The indexed files that hold each of many words. A hash may mislead, though seldom."""
+        """The files that hold each of many words. A hash may mislead, though seldom."""
         paths, ends, hashes = self._table
         by_hash = {each: word for word in words for each in _hashes(word)[:1]}
         sieve = np.zeros(_SIEVE, np.bool_)
@@ -177,13 +178,9 @@ class TextFiles:
         return hash((*self.listing.files.items(), *self.listing.skipped_text.items())).to_bytes(8, signed=True)
 
     @cached_property
-    def _unindexed(self) -> set[str]:
-        return self._files.keys() - self._table[0]
-
-    @cached_property
     def _table(self) -> tuple[list[str], NDArray[np.int64], NDArray[np.uint32]]:
-        """The files that are as they were indexed, where the hashes of each end, and all the hashes."""
-        rows = [row for row in self.index.rows() if row.stamp == hash(self._files.get(row.path))]
+        """The files, where the hashes of each end, and all the hashes."""
+        rows = self.index.rows(self._files)
         ends = np.cumsum([len(row.hashes) // 4 for row in rows], dtype=np.int64)
         return [row.path for row in rows], ends, np.frombuffer(b"".join(row.hashes for row in rows), "<u4")
 
