@@ -4,7 +4,7 @@ import heapq
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,7 +71,7 @@ class Scorer:
         mass = worth.sum(axis=1, keepdims=True)
         whole = np.maximum(np.minimum(mass, np.sqrt(mass * _FULL_MASS)), 1e-9)
         self._shares = (worth / whole)[:, [count > 0 for count in holders.values()]].T
-        self._columns = list(filter(holders.get, holders))
+        self._columns = {term: at for at, term in enumerate(filter(holders.get, holders))}
 
         absent = [sum(holders.get(term) == 0 for term in name) / len(name) for name in query.proper_names]
         unknown = min(1, sum(absent) / math.sqrt(len(absent) or 1)) * min(1, passages.sum() / _TELLING_PASSAGES)
@@ -86,8 +86,8 @@ class Scorer:
         sizes = np.array([len(row.spans) for row in rows])
         starts = np.cumsum(sizes) - sizes
         titles, bodies = zip(*(row.terms.split("\n", 1) for row in rows), strict=True)
-        counts, lengths = self._counts("\n".join(bodies))
-        in_titles = np.minimum(self._counts("\n".join(titles))[0], 1)
+        counts, lengths = self._counts("\n".join(bodies).split("\n"))
+        in_titles = np.minimum(self._counts(titles)[0], 1)
         in_records = np.add.reduceat(counts, starts) + in_titles
         # The share of the question's words, by rarity, in each passage, each whole record and each title.
         words = self._share(_strength(counts, lengths / self._mean_passage))
@@ -116,22 +116,13 @@ class Scorer:
             for row, start, total, held, signals in zip(rows, *columns, strict=True)
         ]
 
-    def _counts(self, text: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    def _counts(self, lines: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """How often each line holds each term, and how long it is."""
-        # With a space on both sides of every term, splitting at a term finds it, and the others are never made.
-        spaced = f" {text} \n".replace(" ", "  ").replace("\n", " \n ").encode()
-        codes = np.frombuffer(spaced, np.uint8)
-        ends = np.flatnonzero(codes == ord("\n"))
-
-        def by_line(places: NDArray[np.int64]) -> NDArray[np.int64]:
-            return np.diff(places.searchsorted(ends), prepend=0)
-
-        counts = np.zeros((len(ends), len(self._columns)), np.int64)
-        for column, term in enumerate(f" {term} ".encode() for term in self._columns):
-            if len(pieces := spaced.split(term)) > 1:
-                counts[:, column] = by_line(np.cumsum(np.fromiter(map(len, pieces[:-1]), np.int64) + len(term)) - 1)
-        is_term = codes > ord(" ")
-        return counts, by_line(np.flatnonzero(is_term[1:] > is_term[:-1]))
+        split, width = list(map(str.split, lines)), len(self._columns) + 1
+        lengths = np.fromiter(map(len, split), np.int64)
+        columns = np.fromiter(map(self._columns.get, chain.from_iterable(split), repeat(width - 1)), np.int64)
+        cells = np.repeat(np.arange(len(lines)) * width, lengths) + columns
+        return np.bincount(cells, minlength=len(lines) * width).reshape(-1, width)[:, :-1], lengths
 
     def _share(self, strengths: NDArray[np.number]) -> NDArray[np.float64]:
         return np.asarray((strengths @ self._shares).max(axis=1))
