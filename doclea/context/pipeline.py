@@ -46,6 +46,8 @@ from doclea.results import SectionLimits
 from doclea.settings import Settings, Source
 
 _RECORDS_SEARCHED = 30
+# A list that answers in full leaves a manual as little to add as so many sections of code would.
+_SECTIONS_OF_A_LIST = 4
 
 
 class Timings(dict[str, float]):
@@ -114,16 +116,18 @@ def answer(
         hits, listed = with_occurrences(snapshot, query, allowed, searched.hits, plan.budget, count)
         hint = searched.hint if request.include_code_graph and not listed else ""
         code = [(node, hit.relevance) for node, hit in hits if hit.is_relevant and not hit.exclusion]
+        subject = [] if searched.is_list else code
         candidates = [*(hit for _, hit in hits), *listed] if request.include_code_graph else []
     with timings.stage("rag"):  # The code in turn brings the memories and commits that are linked to it.
         found = found if query.route == "memory" or hint else within_scopes(snapshot, found, code)
-        leading = min(2, len(code)) if query.route == "code" and request.include_code_graph else 0
-        prose = record_candidates(with_ties(snapshot, query, found, code, filters), snapshot.library.records(), leading)
+        leading = _SECTIONS_OF_A_LIST if searched.is_list else min(2, len(code)) * (query.route == "code")
+        tied = with_ties(snapshot, query, found, subject, filters)
+        prose = record_candidates(tied, snapshot.library.records(), leading * request.include_code_graph)
         candidates += prose + retrieve_web(request.web_results, query.text, prose_vector, snapshot.embedder)
     if request.include_graph_rag:
         with timings.stage("graphrag"):
             records = [(each.id, each.relevance) for each in prose if each.is_relevant and not each.exclusion]
-            candidates += retrieve_insights(snapshot, query, filters, code, records)
+            candidates += retrieve_insights(snapshot, query, filters, subject, records)
     if snapshot.cross_encoder:
         with timings.stage("reread"):
             candidates = reread(snapshot.cross_encoder, query.summary, candidates, weights.fusion.cross_encoder)
@@ -145,7 +149,7 @@ def answer(
 
     # The cache keeps this, so it must hold on to no section and no file's lines.
     def records_in(now: Snapshot) -> set[str]:
-        relevant = relevant_ids(query, prose_vector, filters, weights.memory, plan.records_searched, code, now)
+        relevant = relevant_ids(query, prose_vector, filters, weights.memory, plan.records_searched, subject, now)
         return relevant | {each.hit.record.id for each in rules_of_code(now, shown, [], filters)}
 
     fused = [ranked.candidate for ranked in ranking]

@@ -7,7 +7,9 @@ from doclea.query.model import Listed
 from doclea.text.terms import terms
 
 # Not as a part of a name or a path.
-_KINDS = re.compile(r"(?<![\w./])(?:(routes|endpoints)|(?:database |db |sql )?tables)(?![\w/]|\.\w)", re.I)
+_KINDS = re.compile(
+    r"(?<![\w./])(?:(routes|endpoints)|(?:database |db |sql )?tables|(?:data|database|db) models)(?![\w/]|\.\w)", re.I
+)
 _ASKS_HOW = re.compile(r"(?:how(?! many)|why)\b", re.I)
 _FRAME = re.compile(r"^list\b|\b(?:in )?the (?:database|db)\b", re.I)
 

@@ -142,6 +142,7 @@ def test_a_question_for_tables_lists_those_of_the_schema(nursery):
     text = nursery.context("what tables are in the database?").text
     assert "2 tables, in db/schema.sql.\n- `pots` db/schema.sql:1: id, shelf\n- `seeds`" in text
     assert "trays" not in text
+    assert "Insights" not in text
 
 
 def test_a_column_that_is_no_symbol_gets_its_lines(nursery):

@@ -63,7 +63,8 @@ def _scope(snapshot: Snapshot, filters: Filters) -> Scope:
         return passes(record) and (filters.stale is None or is_stale(record) == filters.stale)
 
     allows = allowed_paths(snapshot.graph, filters) or (lambda path: True)
-    return Scope(snapshot.entities, snapshot.graph, snapshot.lines, snapshot.library.records(), wants, allows, is_stale)
+    records = snapshot.library.records()
+    return Scope(snapshot.entities, snapshot.graph, snapshot.lines, records, wants, allows, is_stale, snapshot.texts)
 
 
 def _content(insight: Insight) -> Content:

@@ -60,6 +60,8 @@ class FoundCode:
     hint: str = ""
     """What to tell the caller if the matches are weak."""
     log_odds: float = -math.inf
+    is_list: bool = False
+    """A list is the whole answer. Its section is that of its first entry, which matters no more than the rest."""
 
 
 def corpus_of(snapshot: Snapshot, filters: Filters) -> Corpus:
@@ -93,7 +95,8 @@ def retrieve_code(
     answer = answer_question(reporter, query, starts)
     answered = list(graph_sections(snapshot, answer, reporter.allowed)) if answer else []
     # Where something else answers, code that merely shares the question's words is listed in evidence and no more.
-    is_all = "search" not in query.intents or is_weak or (answer and answer.is_all)
+    is_list = bool(answer and answer.is_all)
+    is_all = "search" not in query.intents or is_weak or is_list
     is_other = query.is_general or bool(answered and is_all)
     is_recorded = query.route == "memory" and any(each.is_on_record for each in records())
     worth = 0.99 * RELEVANCE_FLOOR if is_other or (is_recorded and is_weak) else 1.0
@@ -106,9 +109,8 @@ def retrieve_code(
     found = replace(found, hits=[hit for hit in hits if hit.node.index not in taken])
     searched = _candidates(snapshot, query, found, room, roominess)
     hint = _hint(query, found) if is_weak and worth == 1 and hits else ""
-    return FoundCode(
-        sorted([*answered, *searched], key=lambda each: -each[1].relevance), hint, found.confidence.log_odds
-    )
+    ranked = sorted([*answered, *searched], key=lambda each: -each[1].relevance)
+    return FoundCode(ranked, hint, found.confidence.log_odds, is_list)
 
 
 def _rejected_last(hits: list[CodeHit], query: Query) -> list[CodeHit]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, islice
+from itertools import islice
 from posixpath import commonpath
 
 import numpy as np
@@ -16,8 +16,9 @@ from doclea.graph.entities.parts import Part, parts_of, subfolders
 from doclea.graph.entities.project import description, entry_points
 from doclea.graph.entities.scope import RECORDS_CITED, Scope
 from doclea.graph.entities.wording import docstring_of, listed, short_path
-from doclea.graph.relations.inventory import tables_of
-from doclea.graph.relations.subjects import named, some
+from doclea.graph.relations.reports import Reporter
+from doclea.graph.relations.subjects import some
+from doclea.graph.relations.tables import tables_of
 from doclea.graph.store.units import KINDS
 from doclea.text.markdown import code_span, counted, one_line
 
@@ -128,12 +129,14 @@ def _routes(scope: Scope, paths: Iterable[str]) -> Counter[str]:
 
 
 def _tables_line(scope: Scope) -> list[str]:
-    own = (table for table in tables_of(scope.graph) if table.role == Role.SOURCE and scope.allows(table.path))
-    for path, found in groupby(own, lambda table: table.path):
-        if len(tables := sorted(found, key=lambda table: -scope.graph.centrality[table.index])) > 1:
-            names = some(list(map(named, tables)), _CONTENTS)
-            return [f"{counted(len(tables), 'table')} in {one_line(path, 200)}: {names}."]
-    return []
+    tables = tables_of(Reporter(scope.graph, scope.lines, scope.texts, scope.allows)) if scope.texts else None
+    if tables is None or tables.source == "statements" or len(tables.found) < 2:
+        return []
+    found = sorted(tables.found, key=lambda table: -scope.graph.centrality[table.node.index])
+    paths = {table.node.path for table in found}
+    where = commonpath(list(paths)) + "/" * (len(paths) > 1)
+    names = some([code_span(table.name) for table in found], _CONTENTS)
+    return [f"{counted(len(found), tables.noun)}{f' in {one_line(where, 200)}' * (where != '/')}: {names}."]
 
 
 def _packages_line(scope: Scope, groups: Iterable[list[str]], limit: int) -> list[str]:

@@ -8,6 +8,7 @@ from doclea.graph.entities.mentions import is_decision
 from doclea.graph.entities.modules import Modules
 from doclea.graph.entities.wording import record_name
 from doclea.graph.store.code_graph import CodeGraph
+from doclea.graph.store.words import TextFiles
 from doclea.memory.record import Record
 
 RECORDS_CITED = 3
@@ -23,6 +24,8 @@ class Scope:
     allows: Callable[[str], bool] = lambda _: True
     """A path of code."""
     is_stale: Callable[[Record], bool] = lambda _: False
+    texts: TextFiles | None = None
+    """Without them, the database's tables are not looked for."""
 
     @property
     def modules(self) -> Modules:

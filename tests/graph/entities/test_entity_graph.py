@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from doclea.files.tree import FileTree
 from doclea.graph.entities import EntityGraph, Scope, build_entities, find_insights, linked_records
 from doclea.graph.entities.commands import commands
 from doclea.graph.relations import find_symbols
@@ -93,7 +94,7 @@ def test_an_overview_tells_what_it_is_where_it_starts_its_parts_and_its_tests_la
     assert [insight.title for insight in ask(scope, "how do I run the tests?")] == ["How to build and test it"]
 
 
-def test_an_overview_of_a_monorepo_tells_packages_tables_and_requests_apart(scanned):
+def test_an_overview_of_a_monorepo_tells_packages_tables_and_requests_apart(scanned, code_index, repo):
     pages = {f"web/pages/api/{name}.ts": "export default function handler() {}\n" for name in "abcd"}
     libraries = {
         f"packages/{name}/{file}": text
@@ -107,6 +108,7 @@ def test_an_overview_of_a_monorepo_tells_packages_tables_and_requests_apart(scan
     }
     readme = Record("r", "docs", path="README.md", content="**Plot is a planner.**", headings=("We are building it",))
     scope = scope_of(scanned(pages | libraries | app), {"r": readme})
+    scope = replace(scope, texts=code_index.words.at(FileTree(repo.root).poll()))
     reports = {insight.title: insight.lines for insight in ask(scope, BROAD)}
     assert reports["The project"] == [
         "Plot is a planner.",

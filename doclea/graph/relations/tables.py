@@ -1,0 +1,127 @@
+"""The tables of the project's database: in a schema, as an ORM's models, or in the statements that create them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from doclea.files.roles import Role, migrations_folder
+from doclea.graph.languages.conventions import is_stored
+from doclea.graph.relations.occurrences import role_in, symbols_named
+from doclea.graph.relations.reports import Reporter
+from doclea.graph.store.code_graph import CodeGraph, Node
+from doclea.graph.store.units import KINDS
+
+# Words that a file must hold, and what then marks a model in it. A group names a class that is declared elsewhere.
+_MODELS = {
+    "django Model": r"\bclass \w+\([^)]*(?:\bmodels\.|(?<![\w.]))Model\b",
+    "django AbstractUser": r"\bclass \w+\([^)]*\bAbstractUser\b",
+    "db Model": r"\bclass \w+\([^)]*\bdb\.Model\b",
+    "__tablename__": r"\b__tablename__\b[^=\n]*= *[\"']",
+    "table True": r"\bclass \w+\([^)]*\btable=True",
+    "ActiveRecord Base": r"\bclass [\w:]+ *< *ActiveRecord::Base",
+    "Illuminate Model": r"\bclass \w+ extends (?:Eloquent)?Model\b",
+    "Illuminate Authenticatable": r"\bclass \w+ extends Authenticatable\b",
+    "Entity": r"(?m)^[ \t]*+(?:@Entity\b|#\[ORM\\Entity\b)",
+    "DbSet": r"\bDbSet<(\w+)>\?? \w+ *(?:\{|=>)",
+    "sequelize": r"\bclass \w+ extends Model\b|\.define\(",
+    "mongoose model": r"= *(?:mongoose\.)?model(?:<.*>)?\(",
+    "drizzle": r"\b(?:pg|mysql|sqlite)Table\(",
+    "gorm": r"(?m)^\s*gorm\.Model$|`gorm:\"[^\"]*(?i:primary_?key)",
+    "Ecto Schema": r"(?m)^\s*schema \"",
+}
+_ABSTRACT = re.compile(r"\babstract class\b|\b_*abstract(?:_class)?_* *= *[Tt]rue|primary_abstract_class")
+_BASE = re.compile(r"(?:Base|App)?Model")
+_CREATES = r"(?i)\bcreate\s+table\s+(?:if\s+not\s+exists\s+)?(?:\w+\.)?[\"`\[]?(\w+)[\"`\]]?\s*\("
+_STATEMENTS = dict.fromkeys(("CREATE TABLE", "create table"), _CREATES)
+
+
+class Table(NamedTuple):
+    name: str
+    node: Node
+    """Its declaration, or the code around that."""
+    line: int
+    columns: Sequence[str] = ()
+
+
+class Tables(NamedTuple):
+    source: Literal["schema", "models", "statements"]
+    found: list[Table]
+
+    @property
+    def noun(self) -> str:
+        return "database model" if self.source == "models" else "table"
+
+
+def tables_of(reporter: Reporter) -> Tables:
+    """From whichever source knows most. Statements come last, since they also create tables that are gone."""
+    schema = Tables("schema", _once(_declared(reporter)))
+    best = max(schema, Tables("models", _models(reporter)), key=lambda each: len(each.found))
+    return best if best.found else Tables("statements", _once(starmap(Table, _marks(reporter, _STATEMENTS))))
+
+
+def _once(tables: Iterable[Table]) -> list[Table]:
+    """A project may have a schema for each database that it runs on."""
+    first: dict[str, Table] = {}
+    for table in tables:
+        first.setdefault(table.name.casefold(), table)
+    return list(first.values())
+
+
+def _is_own(reporter: Reporter, path: str) -> bool:
+    return role_in(reporter.graph, path) == Role.SOURCE and reporter.allowed(path)
+
+
+def _declared(reporter: Reporter) -> Iterator[Table]:
+    graph = reporter.graph
+    structs = np.flatnonzero(graph.kinds == KINDS.index("struct"))
+    for number in np.unique(graph.file_of[structs]).tolist():
+        path = graph.files[number].path
+        if is_stored(graph.language(path), "struct") and _is_own(reporter, path) and not migrations_folder(path):
+            yield from (_table(graph, graph.node(each)) for each in structs[graph.file_of[structs] == number].tolist())
+
+
+def _models(reporter: Reporter) -> list[Table]:
+    """The marked classes and their subclasses."""
+    graph, marked = reporter.graph, list[Node]()
+    for name, node, _ in _marks(reporter, _MODELS):
+        if name:
+            used = graph.file_of[graph.edges.target[graph.edges_from(graph.nodes_in(node.path))]]
+            classes = [each for each in symbols_named(graph, name) if each.kind == "class"]
+            marked += sorted(classes, key=lambda each: graph.file_of[each.index] not in used)[:1]
+        else:
+            marked.append(graph.node(graph.parents[node.index]) if node.kind == "field" else node)
+    models = {node.index: node for node in marked}
+    for model in marked:
+        subclasses = {link.other for link in graph.incoming(model.index, ["extends"])} - models.keys()
+        models |= {index: graph.node(index) for index in subclasses}
+        marked += map(models.__getitem__, subclasses)
+    return [_table(graph, models[index]) for index in sorted(models) if _is_model(reporter, models[index])]
+
+
+def _is_model(reporter: Reporter, node: Node) -> bool:
+    """Not a base that is only there to be extended, nor the stand-in that a migration declares within itself."""
+    graph, symbol = reporter.graph, node.symbol
+    if node.kind not in ("class", "struct", "module", "constant", "variable") or not _is_own(reporter, node.path):
+        return False
+    is_inner = graph.node(graph.parents[node.index]).kind in ("class", "function", "method")
+    source = "\n".join((reporter.lines(node.path) or [])[symbol.start_line - 1 : symbol.end_line])
+    return not (is_inner or migrations_folder(node.path) or _BASE.fullmatch(symbol.name) or _ABSTRACT.search(source))
+
+
+def _marks(reporter: Reporter, patterns: dict[str, str]) -> Iterator[tuple[str, Node, int]]:
+    """For each match: its group if it has one, the code around it, and its line."""
+    for words, pattern in patterns.items():
+        for path in filter(lambda path: _is_own(reporter, path), reporter.texts.that_may_hold(words)):
+            text, line, counted = "\n".join(reporter.lines(path) or ()), 1, 0
+            for found in re.finditer(pattern, text):
+                line, counted = line + text.count("\n", counted, found.end()), found.end()
+                if (index := reporter.graph.at_line(path, line)) is not None:
+                    yield found[1] if found.lastindex else "", reporter.graph.node(index), line
+
+
+def _table(graph: CodeGraph, node: Node) -> Table:
+    fields = (each.symbol.name for each in map(graph.node, graph.children(node.index)) if each.kind == "field")
+    return Table(node.label, node, node.symbol.name_line, list(fields) if is_stored(node.language, node.kind) else ())
