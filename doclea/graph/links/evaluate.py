@@ -60,7 +60,9 @@ class Meanings:
         if term.op == s.CLASS_IN:
             return self._class_in(term.text, path)
         if term.op == s.EXPORT:
-            return _declared(self.evaluator.names.in_module(path, term.text, AS_VALUE))
+            home = term.parts[0].text if term.parts else path
+            is_there = home == path or self.files.exists(home)
+            return _declared(self.evaluator.names.in_module(home, term.text, AS_VALUE)) if is_there else None
         if term.op == s.FIELD and term.parts[0].op == s.CLASS_IN:
             return self.member(self.declaration(term.parts[0], path), term.text)
         want = AS_CALLEE if term.op == s.CALL else AS_VALUE

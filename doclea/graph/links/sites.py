@@ -25,7 +25,7 @@ ROUTER: Final = 12  # text is its id
 CLIENT: Final = 13  # an HTTP client, with the base URL in parts
 ROUTE_NAME: Final = 14  # the URL of the route that parts[0] names
 CLASS_IN: Final = 15  # the class of the nearest file whose path ends in text
-EXPORT: Final = 16  # what this file exports as text
+EXPORT: Final = 16  # what this file, or the one in parts if there is such a file, exports as text
 
 # Replacing variables by their values could otherwise grow a term without limit.
 _MAX_SIZE: Final = 800

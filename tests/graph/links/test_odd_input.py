@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doclea.graph.links.urls import PathTree, route_paths, segments_of, split_url
-from tests.graph.links import test_compiled, test_javascript, test_python, test_rails_and_laravel
+from tests.graph.links import test_by_file, test_compiled, test_javascript, test_python, test_rails_and_laravel
 from tests.graph.links.application import Application
 from tests.mangling import chances, mangled
 
 PROJECTS = {
     name: project
-    for module in (test_compiled, test_javascript, test_python, test_rails_and_laravel)
+    for module in (test_by_file, test_compiled, test_javascript, test_python, test_rails_and_laravel)
     for name, project in vars(module).items()
     if isinstance(project, dict) and name.isupper() and name != "FRAMEWORKS"
 }

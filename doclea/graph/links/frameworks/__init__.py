@@ -3,7 +3,7 @@
 import re
 
 from doclea.graph.links.framework import HTML, TEMPLATE_FILES, Action, Framework, Phrase
-from doclea.graph.links.frameworks import conventions, rails
+from doclea.graph.links.frameworks import by_file, conventions, rails
 
 _JS = "javascript typescript"
 _RAILS_ROUTES = r"(?:^|/)config/routes(?:\.rb$|/)"
@@ -19,6 +19,7 @@ _KOTLIN_MAPPING = (
     r"""(?:\s|\(\s*+(?:(?:value|path) = )?\[?"(?P<path>[^"$]*+)"|\((?=\)|produces|consumes))"""
 )
 _DOTTED = r"[A-Za-z_]\w*+(?:(?:\.\w++)*+:[A-Za-z_][\w.]*+|(?:\.\w++){2,}+)"
+_TAG = r"<(?P<name>{})(?P<url>(?:\s(?:=>|[^<>]){{0,2000}}+)?)>"
 _BLADE = {"finds": "views/{name}.*", "dotted": ""}
 _RAZOR = {"finds": "{beside}.* Shared/{name}.* {name}"}
 
@@ -76,9 +77,38 @@ _WEB = (
     Framework(
         "nextjs",
         _JS,
-        "nextjs.scm",
+        "exports.scm",
         files=r"(?:^|/)(?:app/(?:.*/)?(?:route|page)|pages/.*)\.[jt]sx?$",
-        rewrite=conventions.nextjs,
+        rewrite=by_file.nextjs,
+    ),
+    Framework("nuxt", _JS, "exports.scm", files=by_file.NUXT_FILE, rewrite=by_file.nuxt),
+    Framework(
+        "sveltekit",
+        files=rf"{by_file.SVELTEKIT_FOLDER}[^/]*\.svelte$",
+        phrases=(Phrase("route", r"\A(?s:.)"), Phrase("request", _TAG.format("form|button"))),
+        rewrite=by_file.sveltekit,
+    ),
+    Framework(
+        "sveltekit server",
+        _JS,
+        "exports.scm",
+        files=rf"{by_file.SVELTEKIT_FOLDER}\+server\.[jt]s$",
+        rewrite=by_file.sveltekit_server,
+    ),
+    Framework(
+        "sveltekit actions",
+        _JS,
+        "sveltekit_actions.scm",
+        files=rf"{by_file.SVELTEKIT_FOLDER}\+page\.server\.[jt]s$",
+        rewrite=by_file.sveltekit_actions,
+    ),
+    Framework(
+        "razor pages",
+        "csharp",
+        "razor_pages.scm",
+        files=rf"{by_file.RAZOR_FILE}\.cs$",
+        ignores_case=True,
+        rewrite=by_file.razor_handlers,
     ),
     Framework("spring", "java", "spring.scm", markers=r"Mapping\( Mapping\s*\n @Controller", unless="@FeignClient"),
     Framework(
@@ -260,6 +290,12 @@ _TEXTS = (
                 _RAZOR,
             ),
         ),
+    ),
+    Framework(
+        "razor links",
+        files=r"\.cshtml$",
+        phrases=(Phrase("request", _TAG.format("a|form|button|input")),),
+        rewrite=by_file.razor_links,
     ),
     Framework(
         "python dotted names",

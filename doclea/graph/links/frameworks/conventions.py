@@ -9,8 +9,6 @@ from doclea.graph.links import sites as s
 from doclea.graph.links.frameworks.nouns import singular
 from doclea.graph.links.sites import Site, Term, text
 
-_NEXT_FILE = re.compile(r"(?:.*/)?(?:app/(?P<app>(?:.*/)?)(?P<kind>route|page)|pages/(?P<pages>.*?))\.[jt]sx?")
-
 
 def django(path: str, sites: list[Site]) -> list[Site]:
     """All but `path` take a regular expression."""
@@ -32,29 +30,6 @@ def django_rest(path: str, sites: list[Site]) -> list[Site]:
         for site in resources
     ]
     return sites + mounts
-
-
-def nextjs(path: str, sites: list[Site]) -> list[Site]:
-    """A file's place is its path."""
-    found = _NEXT_FILE.fullmatch(path)
-    folders = (found["app"] or found["pages"] or "").split("/") if found else []
-    if not found or any(folder.startswith("_") or folder.endswith((".test", ".spec", ".d")) for folder in folders):
-        return []
-    if found["pages"] and folders[-1] == "index":
-        folders.pop()
-    url = "/" + "/".join(folder for folder in folders if folder and not folder.startswith(("(", "@")))
-    url = re.sub(
-        r"\[(\w+)\]", r"{\1}", re.sub(r"\[\.\.\.(\w+)\]", r"{\1...}", re.sub(r"\[\[\.\.\.(\w+)\]\]", r"{\1...?}", url))
-    )
-    is_api = bool(found["pages"]) and folders[:1] == ["api"]
-    kept = [site for site in sites if (site.slots["name"].text == "default") != (found["kind"] == "route")]
-    for site in kept:
-        name = site.slots.pop("name").text
-        site.slots |= {"path": text(url), "method": text(name if name != "default" else "" if is_api else "GET")}
-        site.slots.setdefault("handler", Term(s.EXPORT, name))
-        if found["pages"] and not is_api:  # Many applications have a folder of pages.
-            site.options["beside"] = "next.config"
-    return kept
 
 
 def spring_kotlin(path: str, sites: list[Site]) -> list[Site]:

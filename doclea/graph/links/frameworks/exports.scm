@@ -1,4 +1,4 @@
-; What a file exports. conventions.py makes routes of it by the file's path.
+; What a file exports. by_file.py makes routes of it by the file's path.
 ((export_statement
   [(function_declaration name: (_) @route) (lexical_declaration (variable_declarator name: (identifier) @route))
    (export_clause (export_specifier (identifier) @route .))])
