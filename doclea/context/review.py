@@ -14,7 +14,7 @@ from doclea.graph.changes.breaks import Break, Breaks
 from doclea.graph.changes.columns import missing_columns, other_schemas
 from doclea.graph.changes.diffs import Diff
 from doclea.graph.changes.reached import Reached
-from doclea.graph.changes.related import COMPANION_WEIGHTS, TEST_WEIGHTS, Related, Signals, names_a_test
+from doclea.graph.changes.related import COMPANION_WEIGHTS, TEST_WEIGHTS, Related, Signals, runnable_tests
 from doclea.graph.changes.symbols import Status, SymbolChange, symbol_changes
 from doclea.graph.relations.description import fitted
 from doclea.graph.relations.holders import Holder, quote
@@ -49,8 +49,8 @@ def review_of(snapshot: Snapshot, diff: Diff, budget: int, count: Count, beyond:
         companions = _probable(signals.ranked(signals.companions(), COMPANION_WEIGHTS, _MOST_NAMED), _COMPANIONS_NAMED)
     needed = missing_columns(diff, changes) | other_schemas(diff, changes)
     companions = [*starmap(FileNote, needed.items()), *(each for each in companions if each.path not in needed)]
-    edited = (each.path for each in diff.files if each.new and role_in(graph, each.path) == Role.TEST)
-    tests = [*(FileNote(path, "is part of the change") for path in edited if names_a_test(path)), *tests]
+    runnable = runnable_tests(graph)
+    tests = [*(FileNote(each.path, "is part of the change") for each in diff.files if each.path in runnable), *tests]
     users = [path for path in reached.files if role_in(graph, path) != Role.TEST]
     wider = [Dependent(path, reached.way(path), reached.line(path), False) for path in users[:_MAX_ENTRIES]]
     # A new name or place changes nothing for code that reaches it through other code.
@@ -63,7 +63,7 @@ def review_of(snapshot: Snapshot, diff: Diff, budget: int, count: Count, beyond:
 
     sure, possible, mentions = ([each for each in breaks.found if each.surety == surety] for surety in _GROUPS)
     files = list(_by_file(changes))
-    more_tests = len(reached.files.keys() - {*users, *(each.path for each in tests)})
+    more_tests = len(runnable.intersection(reached.files) - {each.path for each in tests})
     listings = [
         Listing("Broken", len(sure), (_break_line(each, diff) for each in sure)),
         Listing("In other projects", len(elsewhere), map(_elsewhere_line, elsewhere)),

@@ -18,10 +18,8 @@ def describe_code(code: CodeView, request: CodeRequest, settings: Settings) -> s
     if (tree := work_tree_note(code.root)) and count_tokens(note + tree, tokenizer) < budget // 2:
         note += f"{tree}\n\n"
     room = budget - count_tokens(note, tokenizer) if note else budget
-    reporter, count = (
-        Reporter(code.graph, code.lines, code.texts),
-        partial(tokens_at_most, limit=room, tokenizer=tokenizer),
-    )
+    reporter = Reporter(code.graph, code.lines, code.texts)
+    count = partial(tokens_at_most, limit=room, tokenizer=tokenizer)
     try:
         return note + describe(reporter, request.symbol, request.relation, request.depth, room, count)
     except DocleaError as error:

@@ -116,3 +116,15 @@ def test_a_new_name_alone_lists_no_far_dependents(repo):
         assert "## Dependents" not in project.changes().text
         repo.write({"a.py": "def next_up(n):\n    return n + 2\n"})
         assert "## Dependents\n- c.py:5" in project.changes().text
+
+
+def test_the_helpers_of_tests_are_neither_named_nor_counted(repo):
+    helpers = {f"tests/helper_{name}.py": "from sums import total\ntotal()\n" for name in "ab"}
+    tests = {f"tests/test_{name}.py": "from sums import total\ndef test():\n    total()\n" for name in "ab"}
+    repo.write(helpers | tests | {"sums.py": "def total():\n    return 1\n"}).commit("Start")
+    repo.write({"sums.py": "def total():\n    return 2\n"})
+    with Project.open(repo.root) as project:
+        listed = project.changes().text.partition("Tests to run")[2].partition("\n#")[0]
+    assert "tests/test_a.py" in listed
+    assert "helper" not in listed
+    assert "more" not in listed

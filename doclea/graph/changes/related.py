@@ -24,6 +24,7 @@ from doclea.graph.model import VALUE_KINDS
 from doclea.graph.relations.neighbours import overridden, path_of
 from doclea.graph.relations.occurrences import role_in
 from doclea.graph.relations.subjects import named, some
+from doclea.graph.store.code_graph import CodeGraph
 from doclea.graph.store.rows import EDGE_KINDS
 from doclea.text.markdown import code_span, counted, one_line
 from doclea.text.secrets import MASK
@@ -85,7 +86,7 @@ class Signals:
     def tests(self) -> dict[str, dict[str, float]]:
         """Without a change to code, only those that hold one of its words."""
         has_code = any(self._is_code(file.path) for file in self._files)
-        runnable = _runnable([path for path in self._graph.links if self._is_test(path)])
+        runnable = runnable_tests(self._graph)
         return {
             path: each
             for path, each in self.values.items()
@@ -294,20 +295,21 @@ class Signals:
             values["same_folder"] = float(dirname(path) in folders)
             values["same_suffix"] = float(splitext(path)[1] in suffixes)
             values["is_prose"] = float(is_prose(path))
-            values["names_a_test"] = float(names_a_test(path))
+            values["names_a_test"] = float(_names_a_test(path))
 
 
-def names_a_test(path: str) -> bool:
+def _names_a_test(path: str) -> bool:
     """Helpers and fixtures lie among the tests too."""
     return _NAMES_A_TEST.search(basename(path)) is not None
 
 
-def _runnable(paths: Sequence[str]) -> set[str]:
+def runnable_tests(graph: CodeGraph) -> set[str]:
     """Where over a third of a language's test files say so in their names, its others are helpers."""
+    paths = [path for path in graph.links if role_in(graph, path) == Role.TEST]
     votes = Counter[str]()
     for path in paths:
-        votes[splitext(path)[1]] += 2 if names_a_test(path) else -1
-    return {path for path in paths if names_a_test(path) or votes[splitext(path)[1]] <= 0}
+        votes[splitext(path)[1]] += 2 if _names_a_test(path) else -1
+    return {path for path in paths if _names_a_test(path) or votes[splitext(path)[1]] <= 0}
 
 
 def _is_identifier(word: str) -> bool:
