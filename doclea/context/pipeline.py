@@ -124,10 +124,10 @@ def answer(
         tied = with_ties(snapshot, query, found, subject, filters)
         prose = record_candidates(tied, snapshot.library.records(), leading * request.include_code_graph)
         candidates += prose + retrieve_web(request.web_results, query.text, prose_vector, snapshot.embedder)
-    if request.include_graph_rag:
+    if request.include_graph_rag and not searched.is_list:
         with timings.stage("graphrag"):
             records = [(each.id, each.relevance) for each in prose if each.is_relevant and not each.exclusion]
-            candidates += retrieve_insights(snapshot, query, filters, subject, records)
+            candidates += retrieve_insights(snapshot, query, filters, code, records)
     if snapshot.cross_encoder:
         with timings.stage("reread"):
             candidates = reread(snapshot.cross_encoder, query.summary, candidates, weights.fusion.cross_encoder)

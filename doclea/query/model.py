@@ -53,6 +53,8 @@ class Way:
     """It says so. A control's way leads there too."""
     terms: Mapping[str, float]
     """Those that tell one way from another."""
+    words: str
+    """The question, spelled as `controls.plain` spells a label."""
 
 
 @dataclass(frozen=True)

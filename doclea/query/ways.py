@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from doclea.query.model import Query, Way
+from doclea.text.controls import plain
 from doclea.text.terms import terms
 
 _DATABASE = frozenset(terms("database db sql"))
@@ -22,7 +23,7 @@ def with_way(query: Query) -> Query:
     kept = {term: weight for term, weight in query.terms.items() if term not in _FRAMING}
     subject = {term: weight / 2 for term, weight in query.keywords.terms.items()}
     subject |= {term: weight for term, weight in kept.items() if weight >= 1 and term not in _CONTROLS}
-    query = replace(query, way=Way(from_control, to_database, subject))
+    query = replace(query, way=Way(from_control, to_database, subject, plain(query.text)))
     if not _IS_FRAMED.search(query.text) or not any(weight >= 1 for weight in kept.values()):
         return query
     summary = " ".join(word for word in query.summary.split() if _FRAMING.isdisjoint(terms(word)))

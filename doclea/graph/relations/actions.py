@@ -14,6 +14,8 @@ from doclea.graph.relations.subjects import Subject
 from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.graph.store.routes import method_at
 from doclea.graph.store.units import KINDS
+from doclea.query import Way
+from doclea.text.controls import labels_at
 from doclea.text.terms import terms
 
 _ROUTE = KINDS.index("route")
@@ -22,6 +24,8 @@ _BROWSER_LANGUAGES = ("javascript", "typescript", "tsx")
 _ROUTES_OF_A_START, _STEPS_UP, _FILES_AROUND, _LINES_AROUND = 60, 3, 6, 8
 # What a word of the question counts in the route or its handler's name, in a name on the way, and in the found text.
 _IN_ROUTE, _ON_THE_WAY, _IN_TEXT = 1.0, 0.8, 0.4
+# What the control's own label adds to those.
+_LABEL = 1.0
 # Beside a start's relevance, which is at most 1.
 _ALL_WORDS, _WRITES, _STEP, _OTHER_WORD, _ONLY_A_PAGE = 3.0, 1.2, 0.15, 0.25, 0.4
 # A route that meets less of the question is about something else.
@@ -42,13 +46,13 @@ class Action:
 
 
 def action_of(
-    graph: CodeGraph, lines: Lines, starts: Mapping[Subject, float], asked: Mapping[str, float], is_named: bool
+    graph: CodeGraph, lines: Lines, starts: Mapping[Subject, float], way: Way, is_named: bool
 ) -> Action | None:
     """`starts` have their relevance. One that `is_named` must make the request itself, and need fit no word."""
-    ranked = []
+    ranked, asked = [], way.terms
     for start, relevance in starts.items():
         for action, steps in _requests_from(graph, start) if is_named else _actions_near(graph, start):
-            fit = _fit(graph, lines, start.main, action, asked)
+            fit = _fit(graph, lines, start.main, action, asked) + _LABEL * _label_share(graph, lines, action, way)
             if is_named or fit >= _LEAST_FIT:
                 ranked.append((relevance + _ALL_WORDS * fit - _STEP * steps + _likelihood(action, asked), action))
     return max(ranked, key=itemgetter(0))[1] if ranked else None
@@ -66,6 +70,16 @@ def _fit(graph: CodeGraph, lines: Lines, found: Node, action: Action, asked: Map
     held = [(set(terms(" ".join(words))), part) for words, part in places]
     met = sum(weight * max(part * (term in each) for each, part in held) for term, weight in asked.items())
     return met / max(1, sum(weight for weight in asked.values() if weight >= 1)) if asked else 1
+
+
+def _label_share(graph: CodeGraph, lines: Lines, action: Action, way: Way) -> float:
+    """How much of the question is, word for word, the label of the control that makes the request."""
+    if not action.hops or not action.hops[0].line:
+        return 0
+    labels = labels_at(lines(graph.node(action.hops[0].source).path) or [], action.hops[0].line)
+    own = {term for term, weight in way.terms.items() if weight >= 1}
+    said = (len(own.intersection(terms(label))) for label in labels if label in way.words)
+    return max(said, default=0) / max(1, len(own))
 
 
 def _likelihood(action: Action, asked: Mapping[str, float]) -> float:

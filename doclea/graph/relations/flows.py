@@ -28,7 +28,7 @@ def flow_of(
         return trace(graph, lines, list(starts)[:_DIRECT_STARTS], asked.terms) if asked.to_database else None
 
     def by_request(starts: Mapping[Subject, float], is_named: bool = False) -> Trace | None:
-        action = action_of(graph, lines, starts, asked.terms, is_named)
+        action = action_of(graph, lines, starts, asked, is_named)
         return trace_request(graph, lines, action, asked.terms) if action else None
 
     as_code = [".".join(name) for name, surety in query.names.items() if surety >= 1]
@@ -40,10 +40,12 @@ def flow_of(
     if named and as_code:
         return None
     searched: dict[Subject, float] = {}
-    for node, relevance in (each for each in found if each[0].role == Role.SOURCE):
+    for node, relevance in found:
         # The calls in top-level lines, such as a component's markup, are their file's.
         holder = node if node.is_symbol else graph.node(graph.nodes_in(node.path).start)
-        searched.setdefault(Subject((holder,)), relevance)
+        is_static_page = node.role == Role.DATA and graph.outgoing(holder.index, ["requests"])
+        if node.role == Role.SOURCE or is_static_page:
+            searched.setdefault(Subject((holder,)), relevance)
     first, second = (by_request, directly) if asked.from_control else (directly, by_request)
     return (way, True) if (way := first(searched) or second(searched)) else None
 
