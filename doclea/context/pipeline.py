@@ -113,18 +113,19 @@ def answer(
         searched = retrieve_code(snapshot, query, filters, weights, lambda: finding.result()[1], roominess(plan.budget))
         prose_vector, found = finding.result()
         allowed = allowed_paths(snapshot.graph, filters) or (lambda path: True)
-        hits, listed = with_occurrences(snapshot, query, allowed, searched.hits, plan.budget, count)
+        hits, listed, notes, is_all = with_occurrences(snapshot, query, allowed, searched.hits, plan.budget, count)
         hint = searched.hint if request.include_code_graph and not listed else ""
         code = [(node, hit.relevance) for node, hit in hits if hit.is_relevant and not hit.exclusion]
+        is_list = request.include_code_graph and (searched.is_list or is_all)
         subject = [] if searched.is_list else code
         candidates = [*(hit for _, hit in hits), *listed] if request.include_code_graph else []
     with timings.stage("rag"):  # The code in turn brings the memories and commits that are linked to it.
         found = found if query.route == "memory" or hint else within_scopes(snapshot, found, code)
-        leading = _SECTIONS_OF_A_LIST if searched.is_list else min(2, len(code)) * (query.route == "code")
+        leading = _SECTIONS_OF_A_LIST if is_list else min(2, len(code)) * (query.route == "code")
         tied = with_ties(snapshot, query, found, subject, filters)
         prose = record_candidates(tied, snapshot.library.records(), leading * request.include_code_graph)
         candidates += prose + retrieve_web(request.web_results, query.text, prose_vector, snapshot.embedder)
-    if request.include_graph_rag and not searched.is_list:
+    if request.include_graph_rag and not is_list:
         with timings.stage("graphrag"):
             records = [(each.id, each.relevance) for each in prose if each.is_relevant and not each.exclusion]
             candidates += retrieve_insights(snapshot, query, filters, code, records)
@@ -136,7 +137,8 @@ def answer(
         caps = {"rag": plan.limits.document_chunks, "web": plan.limits.web_results}
         ranking = fuse(candidates, plan.shares, caps, weights.fusion)
     with timings.stage("pack"):
-        page = Page(query.text, snapshot.notes, filters != Filters(), request.template, plan.budget, count, hint)
+        notes = [*snapshot.notes, *notes] if request.include_code_graph and filters == Filters() else snapshot.notes
+        page = Page(query.text, notes, filters != Filters(), request.template, plan.budget, count, hint)
         nodes = {hit.id: (node, hit.relevance) for node, hit in hits}
 
         def quoted(packed: Packed) -> list[tuple[Node, float]]:

@@ -58,6 +58,15 @@ class Way:
 
 
 @dataclass(frozen=True)
+class Phrase:
+    """A label or a message that a question quotes."""
+
+    text: str
+    is_all: bool
+    """The question asks only where it is."""
+
+
+@dataclass(frozen=True)
 class Listed:
     """What a question such as "which routes are there for users?" may ask to have listed."""
 
@@ -108,6 +117,7 @@ class Query:
     """The symbols and paths of an earlier answer that the asker has turned down."""
     listed: Listed | None = None
     way: Way | None = None
+    phrase: Phrase | None = None
 
     @property
     def is_general(self) -> bool:

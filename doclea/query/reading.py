@@ -15,6 +15,7 @@ from doclea.query.intents.features import Word, clauses_of, plain, words_of
 from doclea.query.intents.vocabulary import NAME, kind_of
 from doclea.query.lists import list_asked
 from doclea.query.model import Intent, Keywords, Query, RelationAsked
+from doclea.query.phrases import phrase_quoted
 from doclea.query.ways import with_way
 from doclea.settings import Route
 from doclea.text.markdown import without_terminal_codes
@@ -146,6 +147,7 @@ def read_query(
         keywords=_read_keywords(keywords),
         rejected=rejected,
         listed=None if is_report else list_asked(title),
+        phrase=None if is_report else phrase_quoted(title),
     )
     return with_way(query)
 

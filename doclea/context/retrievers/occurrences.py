@@ -1,21 +1,25 @@
-"""For a question that is one identifier, key, route or quoted string: every file and line that holds it."""
+"""For a question that is one identifier, key or route, or that quotes a text: every file and line that holds it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from doclea.context.answer import CodeProvenance
 from doclea.context.candidate import Candidate, Content, Section
 from doclea.context.retrievers.code_sections import code_provenance
+from doclea.graph.relations.doubts import unsearched
 from doclea.graph.relations.holders import fitted_lines
 from doclea.graph.relations.keys import KeyUses, key_uses
 from doclea.graph.relations.lookup import find_symbols
 from doclea.graph.relations.mentions import looks_like_code
+from doclea.graph.relations.phrases import phrase_uses
 from doclea.graph.store.code_graph import CodeGraph, Node
+from doclea.graph.store.routes import is_request
 from doclea.indexing.snapshot import Snapshot
 from doclea.memory.record import RELEVANCE_FLOOR
 from doclea.query import Query
-from doclea.text.markdown import one_line
+from doclea.text.markdown import code_span, one_line
 from doclea.text.terms import words_in
 
 _QUOTED = 12
@@ -23,49 +27,82 @@ _QUOTED = 12
 _PART_OF_BUDGET = 0.85
 # A plain word that names no symbol may be a topic, and then the code that search finds matters more.
 _PART_FOR_A_WORD = 0.4
+# Where a question only mentions a message, it is about the code around that.
+_PART_BESIDE_A_QUESTION = 0.1
 # What resembles a key without holding it is some other key.
 _BESIDE_THE_HOLDERS = 0.29
+
+
+class Occurrences(NamedTuple):
+    hits: list[tuple[Node, Candidate]]
+    """The search's, as relevant as they now are."""
+    listed: Sequence[Candidate] = ()
+    notes: Sequence[str] = ()
+    is_all: bool = False
+    """The list is all that the question asks for."""
 
 
 def with_occurrences(
     snapshot: Snapshot,
     query: Query,
     allowed: Callable[[str], bool],
-    hits: Sequence[tuple[Node, Candidate]],
+    hits: list[tuple[Node, Candidate]],
     budget: int,
     count: Callable[[str], int],
-) -> tuple[list[tuple[Node, Candidate]], list[Candidate]]:
-    """The search's hits as relevant as they now are, and the list if there is one."""
-    key = query.exact or _key_asked_about(snapshot.graph, query)
-    if key is None or (found := key_uses(snapshot.graph, snapshot.texts, allowed, key)) is None:
-        return list(hits), []
+) -> Occurrences:
+    graph = snapshot.graph
+
+    def listed(key: str, found: KeyUses, part: float) -> Candidate:
+        return Candidate(
+            id=f"occurrences:{key}",
+            title=f"Occurrences of {one_line(key, 80)}",
+            source="kag",
+            relevance=RELEVANCE_FLOOR,
+            provenance=partial(_provenance, graph, key, found),
+            content=partial(_content, found, lambda lines: count("\n".join(lines)) <= budget * part),
+            group="occurrences",
+            why="it lists every line that holds the question's text",
+            is_direct_answer=True,
+        )
+
+    if (phrase := query.phrase) and not query.way and not is_request(phrase.text):
+        if (found := phrase_uses(graph, snapshot.texts, allowed, phrase.text)) is None:
+            absent = f"No line holds {code_span(one_line(phrase.text, 80))}; it may be put together at run time."
+            return Occurrences(hits, notes=[absent + unsearched(snapshot.texts)] * phrase.is_all)
+        if not phrase.is_all:
+            return Occurrences(hits, [listed(phrase.text, found, _PART_BESIDE_A_QUESTION)])
+        lines = {(holder.path, match.line) for holder in found.holders for match in holder.matches}
+        hits = _demoted(hits, partial(_spans, lines))
+        return Occurrences(hits, [listed(phrase.text, found, _PART_OF_BUDGET)], is_all=True)
+
+    key = query.exact or _key_asked_about(graph, query)
+    if key is None or (found := key_uses(graph, snapshot.texts, allowed, key)) is None:
+        return Occurrences(hits)
     is_key = looks_like_code(key) or not key.isalpha()
-    room = budget * (_PART_OF_BUDGET if is_key or found.definitions or key.isupper() else _PART_FOR_A_WORD)
-    listed = Candidate(
-        id=f"occurrences:{key}",
-        title=f"Occurrences of {one_line(key, 80)}",
-        source="kag",
-        relevance=RELEVANCE_FLOOR,
-        provenance=partial(_provenance, snapshot.graph, key, found),
-        content=partial(_content, found, lambda lines: count("\n".join(lines)) <= room),
-        group="occurrences",
-        why="it lists every line that holds the question's text",
-        is_direct_answer=True,
-    )
+    part = _PART_OF_BUDGET if is_key or found.definitions or key.isupper() else _PART_FOR_A_WORD
     # The question may be a file's path, or a route whose handler is in a file that does not spell it.
-    if not is_key or snapshot.graph.paths_ending(key) or any(node.kind == "route" for node in found.definitions):
-        return list(hits), [listed]
+    if is_key and not graph.paths_ending(key) and not any(node.kind == "route" for node in found.definitions):
+        hits = _demoted(hits, partial(_holds, snapshot, key, found))
+    return Occurrences(hits, [listed(key, found, part)])
 
-    def holds(node: Node) -> bool:
-        """A qualified name is seldom written whole where it is defined."""
-        lines = (snapshot.lines(node.path) or []) if node.path in found.paths else []
-        text = "\n".join(lines[node.symbol.start_line - 1 : node.symbol.end_line])
-        return any(word in text for word in words_in(key)[-1:] or [key])
 
+def _demoted(hits: Sequence[tuple[Node, Candidate]], holds: Callable[[Node], bool]) -> list[tuple[Node, Candidate]]:
     return [
         (node, hit if holds(node) else replace(hit, relevance=hit.relevance * _BESIDE_THE_HOLDERS))
         for node, hit in hits
-    ], [listed]
+    ]
+
+
+def _holds(snapshot: Snapshot, key: str, found: KeyUses, node: Node) -> bool:
+    """A qualified name is seldom written whole where it is defined."""
+    lines = (snapshot.lines(node.path) or []) if node.path in found.paths else []
+    text = "\n".join(lines[node.symbol.start_line - 1 : node.symbol.end_line])
+    return any(word in text for word in words_in(key)[-1:] or [key])
+
+
+def _spans(lines: Collection[tuple[str, int]], node: Node) -> bool:
+    own = (line for path, line in lines if path == node.path)
+    return node.kind != "file" and any(node.symbol.start_line <= line <= node.symbol.end_line for line in own)
 
 
 def _key_asked_about(graph: CodeGraph, query: Query) -> str | None:

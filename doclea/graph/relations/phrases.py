@@ -1,0 +1,74 @@
+"""The lines that put a text on the screen: those that hold it, and those that ask a catalog of translations for it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from doclea.files.locales import is_catalog, is_source_catalog
+from doclea.files.roles import Role, is_prose
+from doclea.graph.relations.holders import Holder
+from doclea.graph.relations.keys import KeyUses, key_uses, keys_in
+from doclea.graph.relations.occurrences import role_in
+from doclea.graph.store.code_graph import CodeGraph
+from doclea.graph.store.words import TextFiles
+
+_WORD = re.compile(r"\w+", re.ASCII)
+_APOSTROPHE = r"(?:\\?'|’)"
+_WORDS_LOOKED_UP, _KEYS_FOLLOWED = 4, 4
+_BY_KEY = "Shown by its key"
+
+
+def phrase_uses(graph: CodeGraph, texts: TextFiles, allowed: Callable[[str], bool], phrase: str) -> KeyUses | None:
+    """In the project's own spelling, since people do not copy capitals. None if no line holds it in any."""
+    spelling = _spelling(graph, texts, allowed, phrase)
+    if spelling is None or (found := key_uses(graph, texts, allowed, spelling)) is None:
+        return None
+    keys = list(dict.fromkeys(key for holder in found.holders for key in _keys_of(texts, holder, spelling)))
+    users = [holder for key in keys[:_KEYS_FOLLOWED] for holder in _users_of(graph, texts, allowed, key)]
+    # A template may hold the text too, for when there is no translation.
+    known = {(holder.path, holder.matches[0].line) for holder in found.holders}
+    users = [holder for holder in users if (holder.path, holder.matches[0].line) not in known]
+    return replace(found, holders=[*users, *found.holders], paths=found.paths | {each.path for each in users})
+
+
+def _spelling(graph: CodeGraph, texts: TextFiles, allowed: Callable[[str], bool], phrase: str) -> str | None:
+    """The product's rather than a document's or a test's, and then the one that was typed or else the commonest."""
+    words = sorted(set(_WORD.findall(phrase)), key=lambda word: (-len(word), word))[:_WORDS_LOOKED_UP]
+    holding = [
+        {path for each in {word, word.lower(), word.capitalize(), word.upper()} for path in texts.that_may_hold(each)}
+        for word in words
+    ]
+    paths = sorted(set.intersection(*holding)) if holding else texts.that_may_hold(phrase)
+    spaced = r"[ \t]+".join(re.sub("['’]", lambda _: _APOSTROPHE, re.escape(word)) for word in phrase.split())
+    pattern = re.compile(rf"(?<![A-Za-z0-9_]){spaced}(?![A-Za-z0-9_])", re.IGNORECASE)
+    counts = Counter(
+        (not is_prose(path) and role_in(graph, path) in (Role.SOURCE, Role.DATA), written)
+        for path in filter(allowed, paths)
+        for written in pattern.findall(texts.text(path))
+    )
+    return max(counts, key=lambda each: (each[0], each[1] == phrase, counts[each]))[1] if counts else None
+
+
+def _keys_of(texts: TextFiles, holder: Holder, spelling: str) -> Iterator[str]:
+    """Of the entries that are this text, or without any of those that hold it."""
+    if is_catalog(holder.path) or is_source_catalog(holder.path):
+        keys = {line: key for key, line in keys_in(texts.text(holder.path).split("\n"))}
+        is_whole = re.compile(rf"[\"':=]\s*{re.escape(spelling)}\W*$").search
+        entries = [each for each in holder.matches if is_whole(each.text)] or holder.matches
+        yield from (keys[each.line] for each in entries if each.line in keys)
+
+
+def _users_of(graph: CodeGraph, texts: TextFiles, allowed: Callable[[str], bool], key: str) -> list[Holder]:
+    """Code may put the file's name before a key, and Rails leaves out the language that comes first in the file."""
+    for written in [key, key.partition(".")[2]] if key.count(".") > 1 else [key]:
+        quoted = re.compile(rf"""["'`{{](?:[\w/-]+[.:])?{re.escape(written)}["'`}}]""")
+        holders = [
+            Holder(path, uses, _BY_KEY)
+            for path, matches in texts.find(written).items()
+            if allowed(path) and not is_catalog(path) and not is_prose(path) and role_in(graph, path) == Role.SOURCE
+            if (uses := [match for match in matches if quoted.search(match.text)])
+        ]
+        if holders:
+            return holders
+    return []

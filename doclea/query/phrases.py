@@ -1,0 +1,17 @@
+"""Questions that quote what a user reads on the screen."""
+
+import re
+
+from doclea.query.model import Phrase
+
+_QUOTED = re.compile(r"""(?<!\w)(?:["“]([^"“”\n]{2,200})["”]|['‘]((?:[^'‘’\n]|['’](?=\w)){2,200})['’])(?!\w)""")
+_ASKS_WHERE = re.compile(r"(?:where|find|(?:which|what) (?:file|template|component|page)s?)\b", re.I)
+
+
+def phrase_quoted(question: str) -> Phrase | None:
+    """People also quote a mere topic, but then in lower case."""
+    if (found := _QUOTED.search(question)) is None:
+        return None
+    text, is_all = (found[1] or found[2]).strip(" .…!?:"), found[0] == question or bool(_ASKS_WHERE.match(question))
+    is_shown = (" " in text or text.istitle()) if is_all else (" " in text and text[0].isupper())
+    return Phrase(text, is_all) if is_shown else None
