@@ -1,4 +1,4 @@
-"""Questions that may ask for a list of the project's routes or tables."""
+"""Questions that may ask for a list: of the project's routes or tables, of a table's columns, or of a kind of file."""
 
 import re
 
@@ -10,12 +10,27 @@ from doclea.text.terms import terms
 _KINDS = re.compile(
     r"(?<![\w./])(?:(routes|endpoints)|(?:database |db |sql )?tables|(?:data|database|db) models)(?![\w/]|\.\w)", re.I
 )
+_COLUMNS, _OF_A_TABLE = re.compile(r"\b(?:columns|fields)\b", re.I), re.compile(r"\b(?:table|model)\b", re.I)
+_ALL_OF_A_KIND = re.compile(
+    r"(?:list (?:all )?(?:the |our )?([a-z ]+)|wh(?:ich|at) ([a-z ]+) (?:are there|exist|do (?:we|you|I) have))\W*",
+    re.I,
+)
 _ASKS_HOW = re.compile(r"(?:how(?! many)|why)\b", re.I)
 _FRAME = re.compile(r"^list\b|\b(?:in )?the (?:database|db)\b", re.I)
 
 
 def list_asked(question: str) -> Listed | None:
-    if _ASKS_HOW.match(question) or not (found := _KINDS.search(question)):
+    if _ASKS_HOW.match(question):
         return None
-    others = frozenset(terms(_FRAME.sub("", _KINDS.sub("", question)))) - FILLER
-    return Listed("route" if found[1] else "table", others)
+    if found := _KINDS.search(question):
+        return Listed("route" if found[1] else "table", _terms(_KINDS.sub("", question)))
+    if _COLUMNS.search(question) and _OF_A_TABLE.search(question):
+        return Listed("column", _terms(_OF_A_TABLE.sub("", _COLUMNS.sub("", question))))
+    if found := _ALL_OF_A_KIND.fullmatch(question):
+        others, _, kind = (found[1] or found[2]).rpartition(" ")
+        return Listed("file", _terms(others), " ".join(terms(kind)))
+    return None
+
+
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(terms(_FRAME.sub("", text))) - FILLER

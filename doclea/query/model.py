@@ -70,9 +70,11 @@ class Phrase:
 class Listed:
     """What a question such as "which routes are there for users?" may ask to have listed."""
 
-    kind: Literal["route", "table"]
+    kind: Literal["route", "table", "column", "file"]
     terms: frozenset[str]
     """Its other terms, which may say of which."""
+    folder: str = ""
+    """For files, the term that the name of their folder would be."""
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,26 @@
-"""The project's routes or tables, for a question such as "which endpoints are there for users?"."""
+"""The routes, tables, columns or files that a question such as "which endpoints are there for users?" asks for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from doclea.files.roles import Role
+from doclea.graph.languages.conventions import is_stored
 from doclea.graph.relations.listings import Listing, Report
 from doclea.graph.relations.reports import Reporter
 from doclea.graph.relations.subjects import located, named, place, some
-from doclea.graph.relations.tables import Table, tables_of
+from doclea.graph.relations.tables import Table, columns_of, fields_of, tables_of
 from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.graph.store.routes import route_nodes
 from doclea.query import Listed
 from doclea.text.markdown import code_span, counted, one_line
-from doclea.text.terms import terms
+from doclea.text.terms import split_identifier, terms
 
 _FILES_NAMED, _COLUMNS_NAMED = 4, 8
+_SUFFIXES = frozenset(terms("model entity"))
 _CAVEATS = {
     "routes": " Any that a loop, a plug-in or an unknown framework adds are missing.",
+    "files": " These are the ones below a folder of that name.",
     "models": " Tables with no model of their own, such as a library's, are missing.",
     "statements": " These are all that are ever created; a later migration may drop or rename one.",
 }
@@ -36,9 +40,13 @@ class _Entry(NamedTuple):
 
 
 def inventory(reporter: Reporter, asked: Listed) -> Inventory | None:
+    if asked.kind == "column":
+        return _columns(reporter, asked)
+    if asked.kind == "file":
+        return _chosen(asked, list(_files(reporter, asked.folder)), "file", "files")
     if asked.kind == "table":
         tables = tables_of(reporter)
-        return _chosen(asked, list(map(_table_entry, tables.found)), tables.noun, tables.source)
+        return _chosen(asked, [_table_entry(reporter.graph, each) for each in tables.found], tables.noun, tables.source)
     nodes = map(reporter.graph.node, route_nodes(reporter.graph))
     own = (node for node in nodes if node.role == Role.SOURCE and reporter.allowed(node.path))
     return _chosen(asked, [_route_entry(reporter.graph, node) for node in own], "route", "routes")
@@ -52,7 +60,7 @@ def _chosen(asked: Listed, entries: Sequence[_Entry], noun: str, source: str) ->
     if not chosen or len(asked.terms - known) > 1:
         return None
     files = [one_line(path, 200) for path in dict.fromkeys(entry.node.path for entry in chosen)]
-    # A table's own line has its place.
+    # Any other entry has its place in its own line.
     where = f", in {some(files, _FILES_NAMED)}" if source == "routes" or len(files) == 1 else ""
     share = f" of {len(entries):,}" * (len(chosen) < len(entries))
     summary = f"{counted(len(chosen), noun)}{share}{where}.{_CAVEATS.get(source, '')}"
@@ -61,12 +69,38 @@ def _chosen(asked: Listed, entries: Sequence[_Entry], noun: str, source: str) ->
     return Inventory(Report(title, summary, [listing]), chosen[0].node, asked.terms <= known)
 
 
+def _columns(reporter: Reporter, asked: Listed) -> Inventory | None:
+    def is_meant(name: str) -> bool:
+        return asked.terms == set(terms(" ".join(split_identifier(name)))) - _SUFFIXES
+
+    if (found := columns_of(reporter, is_meant)) is None:
+        return None
+    table, columns = found
+    noun = "field" if table.node.kind == "class" or table.node.language == "prisma" else "column"
+    summary = f"{code_span(table.name)} {place(table.node.path, table.line)} declares {counted(len(columns), noun)}."
+    summary += " Any that its library adds, such as a key, are missing." * (table.node.kind != "struct")
+    title = f"{noun.capitalize()}s of {table.name}"
+    lines = (f"- {code_span(one_line(each, 100))}" for each in columns)
+    return Inventory(Report(title, summary, [Listing(title, len(columns), lines)]), table.node, True)
+
+
+def _files(reporter: Reporter, folder: str) -> Iterator[_Entry]:
+    """Those that are not empty, below any folder of that name."""
+    graph, is_named = reporter.graph, cache(lambda name: " ".join(terms(name)) == folder)
+    for file in graph.files:
+        if folder and file.role == Role.SOURCE and any(map(is_named, file.path.split("/")[:-1])):
+            node = graph.node((nodes := graph.nodes_in(file.path)).start)
+            if len(nodes) > 1 and reporter.allowed(file.path):
+                yield _Entry(file.path, node, one_line(file.path, 300))
+
+
 def _route_entry(graph: CodeGraph, route: Node) -> _Entry:
     handlers = graph.outgoing(route.index, ["routes"])
     line = f"{named(route)} {named(graph.node(handlers[0].other))}" if handlers else located(route)
     return _Entry(route.label, route, line)
 
 
-def _table_entry(table: Table) -> _Entry:
-    columns = f": {some([one_line(each, 60) for each in table.columns], _COLUMNS_NAMED)}" if table.columns else ""
+def _table_entry(graph: CodeGraph, table: Table) -> _Entry:
+    fields = fields_of(graph, table) if is_stored(table.node.language, table.node.kind) else []
+    columns = f": {some([one_line(each.symbol.name, 60) for each in fields], _COLUMNS_NAMED)}" if fields else ""
     return _Entry(table.name, table.node, f"{code_span(table.name)} {place(table.node.path, table.line)}{columns}")

@@ -13,9 +13,11 @@ from doclea.graph.relations.reach import call_path
 from doclea.graph.relations.reports import Reporter
 from doclea.graph.relations.subjects import Subject, located, some, subjects_of
 from doclea.graph.relations.subtypes import implementations
+from doclea.graph.relations.tables import tables_of
 from doclea.graph.store.code_graph import Node
 from doclea.query import Query, RelationAsked, Way
 from doclea.text.markdown import one_line
+from doclea.text.terms import terms
 
 _MAX_LINES = 40
 _MAX_RELATED = 20
@@ -23,6 +25,7 @@ _HOLDER_CHARACTERS = 7000
 # A name with several meanings is tried in this many, for each end of a path.
 _PATH_READINGS = 2
 _QUERY_LINES = 12
+_OF_A_DATABASE = frozenset(terms("table column field"))
 
 
 @dataclass(frozen=True)
@@ -50,12 +53,14 @@ def answer_question(reporter: Reporter, query: Query, found: Sequence[tuple[Node
     """
     if query.way and (answer := _to_database(reporter, query, query.way, found)):
         return answer
-    for asked in query.relations:
-        subjects = _meant(reporter, asked.subject)
+    meant = [_meant(reporter, asked.subject) for asked in query.relations]
+    for asked, subjects in zip(query.relations, meant, strict=True):
+        if subjects and not _OF_A_DATABASE.isdisjoint(query.terms):
+            subjects = _stored_first(reporter, subjects, only_tables=bool(query.listed and not asked.is_code))
         if subjects and (answer := _answer(reporter, asked, subjects)):
             is_hidden = not reporter.allowed(reporter.graph.node(answer.subject).path)
             return replace(answer, bearer=answer.related[0]) if is_hidden and answer.related else answer
-    if query.listed and (listed := inventory(reporter, query.listed)):
+    if query.listed and not any(meant) and (listed := inventory(reporter, query.listed)):
         return replace(_flattened(listed.report, Subject((listed.first,)), []), is_all=listed.is_all)
     return None
 
@@ -77,6 +82,14 @@ def _answer(reporter: Reporter, asked: RelationAsked, subjects: list[Subject]) -
     if asked.relation == "implementations" and not report.related and not asked.is_code:
         return None
     return _flattened(report, subjects[0], subjects[1:])
+
+
+def _stored_first(reporter: Reporter, subjects: Sequence[Subject], only_tables: bool) -> list[Subject]:
+    """A table or its column comes before a namesake in other code."""
+    tables, parents = {table.node.index for table in tables_of(reporter).found}, reporter.graph.parents
+    if only_tables:
+        return [each for each in subjects if each.main.index in tables]
+    return sorted(subjects, key=lambda each: tables.isdisjoint([each.main.index, parents[each.main.index]]))
 
 
 def _to_database(

@@ -1,7 +1,7 @@
 """The tables of the project's database: in a schema, as an ORM's models, or in the statements that create them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import starmap
 from typing import Literal, NamedTuple
 
@@ -33,7 +33,12 @@ _MODELS = {
     "Ecto Schema": r"(?m)^\s*schema \"",
 }
 _ABSTRACT = re.compile(r"\babstract class\b|\b_*abstract(?:_class)?_* *= *[Tt]rue|primary_abstract_class")
+# An ORM's own settings, constants, and what a method sets.
+_NO_COLUMN = re.compile(r"^(?:__|[A-Z_\d]+ *[:=]|self\.|this\.)|\b(?:static|const) ")
 _BASE = re.compile(r"(?:Base|App)?Model")
+_RAILS_SCHEMA = "db/schema.rb"
+_RAILS_TABLE = re.compile(r'create_table "(\w+)".*\n((?: +t\..*\n)+)')
+_RAILS_COLUMN = re.compile(r"(?m)^ +t\.(?!index|\w+_constraint)(.+)")
 _CREATES = r"(?i)\bcreate\s+table\s+(?:if\s+not\s+exists\s+)?(?:\w+\.)?[\"`\[]?(\w+)[\"`\]]?\s*\("
 _STATEMENTS = dict.fromkeys(("CREATE TABLE", "create table"), _CREATES)
 
@@ -43,7 +48,6 @@ class Table(NamedTuple):
     node: Node
     """Its declaration, or the code around that."""
     line: int
-    columns: Sequence[str] = ()
 
 
 class Tables(NamedTuple):
@@ -60,6 +64,32 @@ def tables_of(reporter: Reporter) -> Tables:
     schema = Tables("schema", _once(_declared(reporter)))
     best = max(schema, Tables("models", _models(reporter)), key=lambda each: len(each.found))
     return best if best.found else Tables("statements", _once(starmap(Table, _marks(reporter, _STATEMENTS))))
+
+
+def columns_of(reporter: Reporter, is_meant: Callable[[str], bool]) -> tuple[Table, list[str]] | None:
+    """The first table whose name passes, and the declarations of its columns."""
+    for table in (each for each in tables_of(reporter).found if is_meant(each.name)):
+        if fields := fields_of(reporter.graph, table):
+            return table, [each.symbol.signature for each in fields]
+    for path in filter(reporter.allowed, reporter.graph.paths_ending(_RAILS_SCHEMA)):
+        text = "\n".join(reporter.lines(path) or ())
+        for found in (each for each in _RAILS_TABLE.finditer(text) if is_meant(each[1])):
+            file, line = reporter.graph.node(reporter.graph.nodes_in(path).start), text.count("\n", 0, found.start())
+            return Table(found[1], file, line + 1), _RAILS_COLUMN.findall(found[2])
+    return None
+
+
+def fields_of(graph: CodeGraph, table: Table) -> list[Node]:
+    """With those of its bases. Active Record and Eloquent declare none: they ask the database."""
+    if table.node.kind not in ("class", "struct") or table.node.language in ("ruby", "php"):
+        return []
+    owners, fields = [table.node.index], dict[str, Node]()
+    for owner in owners:
+        owners += [link.other for link in graph.outgoing(owner, ["extends"]) if link.other not in owners]
+        for node in map(graph.node, graph.children(owner)):
+            if node.kind == "field" and not _NO_COLUMN.search(node.symbol.signature):
+                fields.setdefault(node.symbol.name, node)
+    return list(fields.values())
 
 
 def _once(tables: Iterable[Table]) -> list[Table]:
@@ -80,7 +110,7 @@ def _declared(reporter: Reporter) -> Iterator[Table]:
     for number in np.unique(graph.file_of[structs]).tolist():
         path = graph.files[number].path
         if is_stored(graph.language(path), "struct") and _is_own(reporter, path) and not migrations_folder(path):
-            yield from (_table(graph, graph.node(each)) for each in structs[graph.file_of[structs] == number].tolist())
+            yield from (_table(graph.node(each)) for each in structs[graph.file_of[structs] == number].tolist())
 
 
 def _models(reporter: Reporter) -> list[Table]:
@@ -98,7 +128,7 @@ def _models(reporter: Reporter) -> list[Table]:
         subclasses = {link.other for link in graph.incoming(model.index, ["extends"])} - models.keys()
         models |= {index: graph.node(index) for index in subclasses}
         marked += map(models.__getitem__, subclasses)
-    return [_table(graph, models[index]) for index in sorted(models) if _is_model(reporter, models[index])]
+    return [_table(models[index]) for index in sorted(models) if _is_model(reporter, models[index])]
 
 
 def _is_model(reporter: Reporter, node: Node) -> bool:
@@ -122,6 +152,5 @@ def _marks(reporter: Reporter, patterns: dict[str, str]) -> Iterator[tuple[str, 
                     yield found[1] if found.lastindex else "", reporter.graph.node(index), line
 
 
-def _table(graph: CodeGraph, node: Node) -> Table:
-    fields = (each.symbol.name for each in map(graph.node, graph.children(node.index)) if each.kind == "field")
-    return Table(node.label, node, node.symbol.name_line, list(fields) if is_stored(node.language, node.kind) else ())
+def _table(node: Node) -> Table:
+    return Table(node.label, node, node.symbol.name_line)
