@@ -59,7 +59,7 @@ class Way:
 
 @dataclass(frozen=True)
 class Phrase:
-    """A label or a message that a question quotes."""
+    """A text that a question quotes."""
 
     text: str
     is_all: bool
@@ -120,6 +120,11 @@ class Query:
     listed: Listed | None = None
     way: Way | None = None
     phrase: Phrase | None = None
+    """A label or a message."""
+    key: Phrase | None = None
+    """A setting or the like that it mentions."""
+    urls: Sequence[str] = ()
+    """Their paths, each after its method if that is given."""
 
     @property
     def is_general(self) -> bool:

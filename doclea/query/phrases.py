@@ -1,10 +1,11 @@
-"""Questions that quote what a user reads on the screen."""
+"""Questions that quote what a user reads on the screen or sets in a file."""
 
 import re
 
 from doclea.query.model import Phrase
 
 _QUOTED = re.compile(r"""(?<!\w)(?:["“]([^"“”\n]{2,200})["”]|['‘]((?:[^'‘’\n]|['’](?=\w)){2,200})['’])(?!\w)""")
+_KEY = re.compile(r"""(?<![\w.])(?:([A-Z][A-Z\d]*+(?:_[A-Z\d]++)++)\b|["'`“‘](\w++(?:[.-]\w++)++)["'`”’])""")
 _ASKS_WHERE = re.compile(r"(?:where|find|(?:which|what) (?:file|template|component|page)s?)\b", re.I)
 
 
@@ -15,3 +16,9 @@ def phrase_quoted(question: str) -> Phrase | None:
     text, is_all = (found[1] or found[2]).strip(" .…!?:"), found[0] == question or bool(_ASKS_WHERE.match(question))
     is_shown = (" " in text or text.istitle()) if is_all else (" " in text and text[0].isupper())
     return Phrase(text, is_all) if is_shown else None
+
+
+def key_quoted(question: str) -> Phrase | None:
+    """Such as `APP_TIMEZONE`, or a class of CSS in quotes."""
+    found = _KEY.search(question)
+    return Phrase(found[1] or found[2], bool(_ASKS_WHERE.match(question))) if found else None

@@ -15,7 +15,7 @@ from doclea.query.intents.features import Word, clauses_of, plain, words_of
 from doclea.query.intents.vocabulary import NAME, kind_of
 from doclea.query.lists import list_asked
 from doclea.query.model import Intent, Keywords, Query, RelationAsked
-from doclea.query.phrases import phrase_quoted
+from doclea.query.phrases import key_quoted, phrase_quoted
 from doclea.query.ways import with_way
 from doclea.settings import Route
 from doclea.text.markdown import without_terminal_codes
@@ -37,6 +37,10 @@ _COMPOUND_PARTS = 4
 
 _FENCED = re.compile(r"^ *(?:```|~~~).*?(?:^ *(?:```|~~~) *$|\Z)", re.M | re.S)
 _URL = re.compile(r"https?://\S+")
+_ADDRESS = re.compile(
+    r"(?<![^\s\"'`(])((?:GET|POST|PUT|PATCH|DELETE) )?(?:https?://[^\s/]{1,100}|localhost:\d+)?"
+    r"((?:/[\w@{}%-]++(?:[.:][\w{}-]++)*+){1,12})"
+)
 # What an issue template and a list of installed versions look like.
 _BOILERPLATE = re.compile(
     r"^\s{0,8}(#{1,6} .{0,60}|\*\*[^*\n]{1,60}\*\*:?|[-*] \[[ xX]\] .*|</?(details|summary).*"
@@ -148,6 +152,8 @@ def read_query(
         rejected=rejected,
         listed=None if is_report else list_asked(title),
         phrase=None if is_report else phrase_quoted(title),
+        key=None if is_report else key_quoted(title),
+        urls=list(dict.fromkeys(map("".join, _ADDRESS.findall(text))))[:_MAX_MESSAGES],
     )
     return with_way(query)
 

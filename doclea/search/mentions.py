@@ -1,4 +1,4 @@
-"""The nodes and files that a question names outright: by symbol, by path, in a stack frame or by an error message."""
+"""The nodes and files that a question names outright: by symbol, path or URL, in a stack frame or by a message."""
 
 import re
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ from doclea.files.roles import Role
 from doclea.graph import Lines
 from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.graph.store.postings import Postings
+from doclea.graph.store.routes import routes_at
 from doclea.query import Query
 from doclea.text.terms import WORD, terms
 from doclea.text.traces import Frame
@@ -27,6 +28,7 @@ _OTHER_QUALIFIER = 0.5
 _FRAME_DECAY = 0.8
 _MESSAGE_PHRASE_WORDS = 4
 _MAX_MESSAGE_NODES = 12
+_PAGE_SUFFIXES = (".vue", ".tsx", ".jsx", ".astro", ".html")
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,12 @@ def find_mentions(graph: CodeGraph, postings: Postings, lines: Lines, query: Que
         paths = graph.paths_ending(written)
         for path in paths[:_MAX_DEFINITIONS]:
             _raise_to(mentions.files, graph.nodes_in(path).start, len(paths) ** -0.5)
+    for url in query.urls:
+        handlers, pages = _handlers_of(graph, url), _pages_at(graph, url)
+        for node in handlers:
+            _raise_to(mentions.definitions, node, len(handlers) ** -0.3)
+        for path in pages:
+            _raise_to(mentions.files, graph.nodes_in(path).start, len(pages) ** -0.5)
     located = [(at, frame) for frame in query.frames if (at := _frame_node(graph, frame)) is not None]
     for depth, (node, frame) in enumerate(located):
         _raise_to(mentions.frames, node, _FRAME_DECAY**depth)
@@ -97,6 +105,19 @@ def _fit(node: Node, parts: tuple[str, ...]) -> float:
     if len(parts) == 1:
         return fit * (0.8 if owners else 1.0)
     return fit * (1.0 if parts[-2].lower() in (*owners, *WORD.findall(node.path.lower())) else _OTHER_QUALIFIER)
+
+
+def _handlers_of(graph: CodeGraph, url: str) -> list[int]:
+    """A route that is mostly parameters also fits the address of some other site."""
+    routes = map(graph.node, routes_at(graph, url))
+    own = [route.index for route in routes if 2 * route.label.count("{") <= route.label.count("/")]
+    return [each for route in own for each in [link.other for link in graph.outgoing(route, ["routes"])] or [route]]
+
+
+def _pages_at(graph: CodeGraph, url: str) -> list[str]:
+    """A front end's routers mostly go by the names of its files."""
+    endings = [f"{url.rpartition(' ')[2]}{index}{suffix}" for index in ("", "/index") for suffix in _PAGE_SUFFIXES]
+    return [path for ending in endings for path in graph.paths_ending(ending[1:]) if path.endswith(ending)]
 
 
 def _frame_node(graph: CodeGraph, frame: Frame) -> int | None:

@@ -55,3 +55,43 @@ def test_a_text_is_said_to_be_absent_only_while_it_is(repo):
 )
 def test_a_topic_or_a_name_is_no_text_on_the_screen(question):
     assert phrase_quoted(question) is None
+
+
+@pytest.fixture(scope="module")
+def shed(tmp_path_factory):
+    files = {
+        "app.py": "import os\nimport requests\nfrom flask import Flask\napp = Flask(__name__)\n"
+        "@app.get('/beds/<name>/plan')\ndef drawing(name):\n    return requests.get(os.environ['SHED_HOST'])\n"
+        "@app.get('/<one>/<two>/<three>')\ndef anything(one, two, three):\n    return ''\n",
+        "plans.py": "class Bed:\n    requests = 0\ndef plan_bed(bed: Bed):\n    return bed.requests\n",
+        ".env.example": "SHED_HOST=localhost\n",
+        "web/pages/tools/rake.vue": "<template><p>Nothing</p></template>\n",
+        "web/rake.js": "export function rakeTools() {}\n",
+    }
+    with Project.open(Repo(tmp_path_factory.mktemp("shed").resolve()).write(files).root) as project:
+        yield project
+
+
+@pytest.mark.parametrize(
+    ("question", "first"),
+    [
+        ("I get a blank page on https://shed.example.com/beds/north/plan?x=1", "drawing"),
+        ("which page is at /tools/rake", "rake.vue"),
+    ],
+)
+def test_a_url_in_a_sentence_names_its_handler_or_its_page(shed, question, first):
+    assert shed.context(question).text.partition("### Code: ")[2].partition("\n")[0].endswith(first)
+
+
+def test_the_address_of_another_site_names_no_route_that_takes_anything(shed):
+    assert "Code: anything" not in shed.context("planning a bed fails, as in https://example.com/shed/issues/7").text
+
+
+def test_a_setting_in_a_sentence_gets_its_lines(shed):
+    assert ".env.example:1 " in shed.context("the plan is empty when SHED_HOST has a port").text
+
+
+def test_a_library_is_not_the_field_of_its_name(shed):
+    text = shed.context("where do we use the requests library?").text
+    assert "`requests` is on 2 lines in 1 file." in text
+    assert "plans.py" not in text

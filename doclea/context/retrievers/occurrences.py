@@ -13,6 +13,7 @@ from doclea.graph.relations.holders import fitted_lines
 from doclea.graph.relations.keys import KeyUses, key_uses
 from doclea.graph.relations.lookup import find_symbols
 from doclea.graph.relations.mentions import looks_like_code
+from doclea.graph.relations.packages import package_asked, package_uses
 from doclea.graph.relations.phrases import phrase_uses
 from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.graph.store.routes import is_request
@@ -27,7 +28,7 @@ _QUOTED = 12
 _PART_OF_BUDGET = 0.85
 # A plain word that names no symbol may be a topic, and then the code that search finds matters more.
 _PART_FOR_A_WORD = 0.4
-# Where a question only mentions a message, it is about the code around that.
+# Where a question only mentions a message or a key, it is about the code around that.
 _PART_BESIDE_A_QUESTION = 0.1
 # What resembles a key without holding it is some other key.
 _BESIDE_THE_HOLDERS = 0.29
@@ -65,19 +66,26 @@ def with_occurrences(
             is_direct_answer=True,
         )
 
+    def around(text: str, found: KeyUses) -> Occurrences:
+        lines = {(holder.path, match.line) for holder in found.holders for match in holder.matches}
+        return Occurrences(_demoted(hits, partial(_spans, lines)), [listed(text, found, _PART_OF_BUDGET)], is_all=True)
+
+    if (package := package_asked(graph, query)) and (found := package_uses(graph, snapshot.texts, allowed, package)):
+        return around(package, found)._replace(is_all=False)  # What was decided about it is wanted too.
     if (phrase := query.phrase) and not query.way and not is_request(phrase.text):
         if (found := phrase_uses(graph, snapshot.texts, allowed, phrase.text)) is None:
             absent = f"No line holds {code_span(one_line(phrase.text, 80))}; it may be put together at run time."
             return Occurrences(hits, notes=[absent + unsearched(snapshot.texts)] * phrase.is_all)
-        if not phrase.is_all:
-            return Occurrences(hits, [listed(phrase.text, found, _PART_BESIDE_A_QUESTION)])
-        lines = {(holder.path, match.line) for holder in found.holders for match in holder.matches}
-        hits = _demoted(hits, partial(_spans, lines))
-        return Occurrences(hits, [listed(phrase.text, found, _PART_OF_BUDGET)], is_all=True)
+        beside = Occurrences(hits, [listed(phrase.text, found, _PART_BESIDE_A_QUESTION)])
+        return around(phrase.text, found) if phrase.is_all else beside
 
-    key = query.exact or _key_asked_about(graph, query)
-    if key is None or (found := key_uses(graph, snapshot.texts, allowed, key)) is None:
+    asked = query.exact or _key_asked_about(graph, query)
+    mentioned = query.key if query.key and not find_symbols(graph, query.key.text) else None
+    key = asked or (mentioned and mentioned.text)
+    if not key or (found := key_uses(graph, snapshot.texts, allowed, key)) is None:
         return Occurrences(hits)
+    if mentioned and not (asked or mentioned.is_all or query.is_name):
+        return Occurrences(hits, [listed(key, found, _PART_BESIDE_A_QUESTION)])
     is_key = looks_like_code(key) or not key.isalpha()
     part = _PART_OF_BUDGET if is_key or found.definitions or key.isupper() else _PART_FOR_A_WORD
     # The question may be a file's path, or a route whose handler is in a file that does not spell it.

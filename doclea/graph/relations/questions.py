@@ -9,6 +9,7 @@ from doclea.graph.relations.flows import flow_of
 from doclea.graph.relations.holders import fitted_lines
 from doclea.graph.relations.inventory import inventory
 from doclea.graph.relations.listings import QUOTED_HOLDERS, Report
+from doclea.graph.relations.packages import package_asked
 from doclea.graph.relations.reach import call_path
 from doclea.graph.relations.reports import Reporter
 from doclea.graph.relations.subjects import Subject, located, some, subjects_of
@@ -53,8 +54,9 @@ def answer_question(reporter: Reporter, query: Query, found: Sequence[tuple[Node
     """
     if query.way and (answer := _to_database(reporter, query, query.way, found)):
         return answer
-    meant = [_meant(reporter, asked.subject) for asked in query.relations]
-    for asked, subjects in zip(query.relations, meant, strict=True):
+    relations = [] if package_asked(reporter.graph, query) else query.relations
+    meant = [_meant(reporter, asked.subject) for asked in relations]
+    for asked, subjects in zip(relations, meant, strict=True):
         if subjects and not _OF_A_DATABASE.isdisjoint(query.terms):
             subjects = _stored_first(reporter, subjects, only_tables=bool(query.listed and not asked.is_code))
         if subjects and (answer := _answer(reporter, asked, subjects)):
