@@ -239,3 +239,11 @@ def test_a_catalog_that_is_written_as_code_leads_to_its_users_too(repo, opened):
     assert found["remind"].signals["visible_text"] > 0
     roles = {file.path: file.role for file in opened.snapshot().graph.files}
     assert (roles["lang/en/msg.php"], roles["lang/go/parser.js"]) == (Role.DATA, Role.SOURCE)
+
+
+def test_a_reason_on_record_is_not_called_weak_for_want_of_code(repo):
+    with Project.open(repo.write({"app.py": "def rows():\n    return []\n"}).root) as project:
+        project.store(content="Rows are never deleted, because the audit needs them.", type="decision")
+        answer = project.context("why are rows never deleted")
+    assert "the audit needs them" in answer.text
+    assert not answer.metadata.weak

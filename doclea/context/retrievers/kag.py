@@ -98,7 +98,7 @@ def retrieve_code(
     is_list = bool(answer and answer.is_all)
     is_all = "search" not in query.intents or is_weak or is_list
     is_other = query.is_general or bool(answered and is_all)
-    is_recorded = query.route == "memory" and any(each.is_on_record for each in records())
+    is_recorded = (query.route == "memory" or "why" in query.intents) and any(each.is_on_record for each in records())
     worth = 0.99 * RELEVANCE_FLOOR if is_other or (is_recorded and is_weak) else 1.0
     hits = [replace(hit, relevance=hit.relevance * worth) for hit in _rejected_last(found.hits, query)]
     taken = {node.index for node, _ in answered}
