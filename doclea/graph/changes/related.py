@@ -56,6 +56,7 @@ _READ_FOR_LINES = 12
 _TELLING_LINE = 20
 # A name with more definitions than this, such as `Page`, is no reason.
 _NAMESAKES = 8
+_FILES_OF_A_NAME = 3
 
 
 @dataclass(frozen=True)
@@ -169,12 +170,15 @@ class Signals:
         words = {path: _path_words(path) for path in self._present}
         holders = Counter(word for each in words.values() for word in each)
         worth = {word: math.log(1 + len(words) / count) for word, count in holders.items()}
+        namesakes = Counter(map(basename, self._present))
         for source in (file.path for file in self._files):
             own = {word: part for word, part in _path_words(source).items() if word in worth}
             size, core = math.hypot(*(worth[word] * part for word, part in own.items())), _core(source)
             reason = partial("is named like {}".format, code_span(basename(source)))
+            # A name that a framework gives to many files, such as `page.tsx`, leaves the telling to their folders.
+            custom = set(core) if namesakes[basename(source)] > _FILES_OF_A_NAME else set()
             for path, theirs in words.items():
-                if shared := own.keys() & theirs.keys():
+                if (shared := own.keys() & theirs.keys()) and (shared - custom or self._is_test(path)):
                     overlap = sum(worth[word] ** 2 * own[word] * theirs[word] for word in shared)
                     likeness = overlap / size / math.hypot(*(worth[word] * part for word, part in theirs.items()))
                     self._add(path, "like_name", likeness, reason if likeness > 0.4 else None)

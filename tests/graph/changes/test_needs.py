@@ -124,3 +124,10 @@ def test_helpers_are_not_among_the_tests_to_run(changed):
     diff = changed(before | {"tests/pots.py": use.format("full")}, {"pots.py": "def fill():\n    return 2\n"})
     changes = symbol_changes(diff)
     assert list(Signals(diff, changes, Reached(diff, changes)).tests()) == ["tests/test_pots.py"]
+
+
+def test_a_name_that_many_files_have_by_custom_ties_only_those_of_one_folder(changed):
+    pages = {f"app/{folder}/page.js": "export {};\n" for folder in ("pots", "beds", "rows", "shed")}
+    diff = changed(pages | {"app/pots/page.css": "a {}\n"}, {"app/pots/page.js": "export const size = 1;\n"})
+    changes = symbol_changes(diff)
+    assert list(Signals(diff, changes, Reached(diff, changes)).companions()) == ["app/pots/page.css"]
