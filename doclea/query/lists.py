@@ -28,7 +28,7 @@ def list_asked(question: str) -> Listed | None:
         return Listed("column", _terms(_OF_A_TABLE.sub("", _COLUMNS.sub("", question))))
     if found := _ALL_OF_A_KIND.fullmatch(question):
         others, _, kind = (found[1] or found[2]).rpartition(" ")
-        return Listed("file", _terms(others), " ".join(terms(kind)))
+        return Listed("file", _terms(others), " ".join(terms(kind)), is_sure=not found[1])
     return None
 
 

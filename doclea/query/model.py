@@ -75,6 +75,8 @@ class Listed:
     """Its other terms, which may say of which."""
     folder: str = ""
     """For files, the term that the name of their folder would be."""
+    is_sure: bool = True
+    """Not for "list users", which may ask for the code that does."""
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,9 @@ def phrase_quoted(question: str) -> Phrase | None:
     if (found := _QUOTED.search(question)) is None:
         return None
     text, is_all = (found[1] or found[2]).strip(" .…!?:"), found[0] == question or bool(_ASKS_WHERE.match(question))
-    is_shown = (" " in text or text.istitle()) if is_all else (" " in text and text[0].isupper())
-    return Phrase(text, is_all) if is_shown else None
+    is_shown = (is_all or text[0].isupper()) if " " in text else text.isalpha() and (text.istitle() or text.isupper())
+    # With a number in it, it is one of many that some code makes.
+    return Phrase(text, is_all and not re.search(r"\d", text)) if is_shown else None
 
 
 def key_quoted(question: str) -> Phrase | None:

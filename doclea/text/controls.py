@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice, takewhile
 
-_ATTRIBUTES = r"""(?:"[^"]*+"|'[^']*+'|\{[^{}]*+\}|=>|[^<>])*+"""
+_ATTRIBUTES = r"""(?:"[^"]*+"|'[^']*+'|\{[^{}]*+\}|=>|[^<>]){0,400}+"""
 _OPENING = re.compile(rf"<([A-Za-z][\w.-]*+)({_ATTRIBUTES})>")
 _SUBMITS = re.compile(r"""(?i)(?:\w+-)?(?:button|btn)\b(?!.*type=["']button)|input\b.*type=["']submit""", re.DOTALL)
 _TOLD = re.compile(r"""(?<![\w:-])(?:value|aria-label|title|label)=["']([^"'{]+)""")
 _LINES_OF_A_TAG, _LINES_OF_A_FORM, _LONGEST_LINE, _LONGEST_LABEL = 8, 150, 500, 60
+# Of one line, and the buttons of one form.
+_ELEMENTS = 6
 
 
 def labels_at(lines: Sequence[str], line: int) -> list[str]:
@@ -16,15 +19,15 @@ def labels_at(lines: Sequence[str], line: int) -> list[str]:
     at = min(line, _LINES_OF_A_TAG) - 1
     start = sum(map(len, around[:at])) + at
     text, end = "\n".join(around), start + len("".join(around[at : at + 1]))
+    before = takewhile(lambda tag: tag.start() < end, _OPENING.finditer(text))
     labels = []
-    for tag in _OPENING.finditer(text):
-        if tag.start() >= end:
-            break
-        if tag.end() > start:
-            inside = _inside(text, tag)
-            buttons = [each for each in _OPENING.finditer(inside) if _SUBMITS.match(each[0], 1)]
-            is_form = tag[1].lower().endswith("form")
-            labels += [label for each in buttons for label in _labels(inside, each)] if is_form else _labels(text, tag)
+    for tag in islice((tag for tag in before if tag.end() > start), _ELEMENTS):
+        inside = _inside(text, tag)
+        if tag[1].lower().endswith("form"):
+            buttons = islice((each for each in _OPENING.finditer(inside) if _SUBMITS.match(each[0], 1)), _ELEMENTS)
+            labels += [label for each in buttons for label in _labels(inside, each)]
+        else:
+            labels += _labels(text, tag)
     return labels
 
 

@@ -11,7 +11,10 @@ FILES = {
     "web/pots.js": "export function addPot(pots) {\n  return pots.add(1);\n}\n",
     "lang/en/errors.php": "<?php\nreturn [\n    'dry' => 'You can\\'t water now',\n];\n",
     "app/Can.php": "<?php\nfunction water() {\n    return trans('errors.dry');\n}\n",
-    "config/locales/en.yml": "en:\n  beds:\n    full: The bed is full\n",
+    "config/locales/en.yml": "en:\n  beds:\n    full: The bed is full\n    age: '%{count} days old'\n",
+    "app/views/beds/_age.html.erb": "<%= t('beds.age', count: days) %>\n",
+    "tests/test_tools.py": "def test_tool():\n    assert tool_label() == 'Rusty spade'\n",
+    "tools.py": "def tool_label(rusty, spade):\n    return f'{rusty} {spade}'\n",
     "app/views/beds/show.html.erb": "<%= t('beds.full') %>\n",
 }
 
@@ -28,6 +31,7 @@ def garden(tmp_path_factory):
         ('where is "add a pot" shown?', "web/Pots.vue:1"),
         ("“ADD A POT”", "web/Pots.vue:1"),
         ("where does 'You can’t water now!' come from", "app/Can.php:3"),
+        ("where is '12 days old' made?", "app/views/beds/_age.html.erb:1"),
         ('I get "The bed is full." when I sow', "app/views/beds/show.html.erb:1"),
     ],
 )
@@ -38,7 +42,12 @@ def test_a_quoted_text_leads_through_its_key_to_the_code(garden, question, user)
 
 
 def test_code_that_only_shares_the_words_is_left_out(garden):
+    assert "Shown by its key" in garden.context('rename the "Pot" label').text
     assert "addPot" not in garden.context('where is "Add a Pot" shown?').text
+
+
+def test_an_example_in_a_test_does_not_displace_the_code_that_makes_it(garden):
+    assert "def tool_label" in garden.context('where is "Rusty spade" made?').text
 
 
 def test_a_text_is_said_to_be_absent_only_while_it_is(repo):

@@ -14,7 +14,7 @@ from doclea.graph.relations.keys import KeyUses, key_uses
 from doclea.graph.relations.lookup import find_symbols
 from doclea.graph.relations.mentions import looks_like_code
 from doclea.graph.relations.packages import package_asked, package_uses
-from doclea.graph.relations.phrases import phrase_uses
+from doclea.graph.relations.phrases import is_in_code, phrase_uses
 from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.graph.store.routes import is_request
 from doclea.indexing.snapshot import Snapshot
@@ -72,12 +72,12 @@ def with_occurrences(
 
     if (package := package_asked(graph, query)) and (found := package_uses(graph, snapshot.texts, allowed, package)):
         return around(package, found)._replace(is_all=False)  # What was decided about it is wanted too.
-    if (phrase := query.phrase) and not query.way and not is_request(phrase.text):
+    if (phrase := query.phrase) and not (query.way or _is_code(graph, query, phrase.text)):
         if (found := phrase_uses(graph, snapshot.texts, allowed, phrase.text)) is None:
             absent = f"No line holds {code_span(one_line(phrase.text, 80))}; it may be put together at run time."
-            return Occurrences(hits, notes=[absent + unsearched(snapshot.texts)] * phrase.is_all)
+            return Occurrences(hits, notes=[absent + unsearched(snapshot.texts)])
         beside = Occurrences(hits, [listed(phrase.text, found, _PART_BESIDE_A_QUESTION)])
-        return around(phrase.text, found) if phrase.is_all else beside
+        return around(phrase.text, found) if phrase.is_all and is_in_code(graph, found) else beside
 
     asked = query.exact or _key_asked_about(graph, query)
     mentioned = query.key if query.key and not find_symbols(graph, query.key.text) else None
@@ -92,6 +92,10 @@ def with_occurrences(
     if is_key and not graph.paths_ending(key) and not any(node.kind == "route" for node in found.definitions):
         hits = _demoted(hits, partial(_holds, snapshot, key, found))
     return Occurrences(hits, [listed(key, found, part)])
+
+
+def _is_code(graph: CodeGraph, query: Query, quoted: str) -> bool:
+    return is_request(quoted) or bool(query.relations and find_symbols(graph, quoted))
 
 
 def _demoted(hits: Sequence[tuple[Node, Candidate]], holds: Callable[[Node], bool]) -> list[tuple[Node, Candidate]]:

@@ -66,7 +66,7 @@ def _chosen(asked: Listed, entries: Sequence[_Entry], noun: str, source: str) ->
     summary = f"{counted(len(chosen), noun)}{share}{where}.{_CAVEATS.get(source, '')}"
     title = f"{noun.capitalize()}s"
     listing = Listing(title, len(chosen), (f"- {entry.line}" for entry in chosen))
-    return Inventory(Report(title, summary, [listing]), chosen[0].node, asked.terms <= known)
+    return Inventory(Report(title, summary, [listing]), chosen[0].node, asked.is_sure and asked.terms <= known)
 
 
 def _columns(reporter: Reporter, asked: Listed) -> Inventory | None:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
 from doclea.files.locales import is_catalog, is_source_catalog
 from doclea.files.roles import Role, is_prose
@@ -15,6 +16,7 @@ from doclea.graph.store.words import TextFiles
 
 _WORD = re.compile(r"\w+", re.ASCII)
 _APOSTROPHE = r"(?:\\?'|’)"
+_PLACEHOLDER = r"%[ds]|:\w+|[#$%]?\{\{?[^{}\n]{0,40}\}\}?"
 _WORDS_LOOKED_UP, _KEYS_FOLLOWED = 4, 4
 _BY_KEY = "Shown by its key"
 
@@ -32,15 +34,22 @@ def phrase_uses(graph: CodeGraph, texts: TextFiles, allowed: Callable[[str], boo
     return replace(found, holders=[*users, *found.holders], paths=found.paths | {each.path for each in users})
 
 
+def is_in_code(graph: CodeGraph, found: KeyUses) -> bool:
+    """Whether the product's own code shows it. A test or a document may only have an example of it."""
+    return any(not is_prose(path) and role_in(graph, path) == Role.SOURCE for path in found.paths)
+
+
 def _spelling(graph: CodeGraph, texts: TextFiles, allowed: Callable[[str], bool], phrase: str) -> str | None:
     """The product's rather than a document's or a test's, and then the one that was typed or else the commonest."""
-    words = sorted(set(_WORD.findall(phrase)), key=lambda word: (-len(word), word))[:_WORDS_LOOKED_UP]
+    words = sorted(set(filterfalse(str.isdigit, _WORD.findall(phrase))), key=lambda word: (-len(word), word))[
+        :_WORDS_LOOKED_UP
+    ]
     holding = [
         {path for each in {word, word.lower(), word.capitalize(), word.upper()} for path in texts.that_may_hold(each)}
         for word in words
     ]
     paths = sorted(set.intersection(*holding)) if holding else texts.that_may_hold(phrase)
-    spaced = r"[ \t]+".join(re.sub("['’]", lambda _: _APOSTROPHE, re.escape(word)) for word in phrase.split())
+    spaced = r"[ \t]+".join(map(_as_written, phrase.split()))
     pattern = re.compile(rf"(?<![A-Za-z0-9_]){spaced}(?![A-Za-z0-9_])", re.IGNORECASE)
     counts = Counter(
         (not is_prose(path) and role_in(graph, path) in (Role.SOURCE, Role.DATA), written)
@@ -48,6 +57,11 @@ def _spelling(graph: CodeGraph, texts: TextFiles, allowed: Callable[[str], bool]
         for written in pattern.findall(texts.text(path))
     )
     return max(counts, key=lambda each: (each[0], each[1] == phrase, counts[each]))[1] if counts else None
+
+
+def _as_written(word: str) -> str:
+    """A pattern. A number on the screen is mostly a placeholder in the source."""
+    return f"(?:{word}|{_PLACEHOLDER})" if word.isdigit() else re.sub("['’]", lambda _: _APOSTROPHE, re.escape(word))
 
 
 def _keys_of(texts: TextFiles, holder: Holder, spelling: str) -> Iterator[str]:

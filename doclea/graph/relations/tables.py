@@ -16,28 +16,28 @@ from doclea.graph.store.units import KINDS
 
 # Words that a file must hold, and what then marks a model in it. A group names a class that is declared elsewhere.
 _MODELS = {
-    "django Model": r"\bclass \w+\([^)]*(?:\bmodels\.|(?<![\w.]))Model\b",
-    "django AbstractUser": r"\bclass \w+\([^)]*\bAbstractUser\b",
-    "db Model": r"\bclass \w+\([^)]*\bdb\.Model\b",
-    "__tablename__": r"\b__tablename__\b[^=\n]*= *[\"']",
-    "table True": r"\bclass \w+\([^)]*\btable=True",
+    "django Model": r"\bclass \w+\([^)]{0,300}(?:\bmodels\.|(?<![\w.]))Model\b",
+    "django AbstractUser": r"\bclass \w+\([^)]{0,300}\bAbstractUser\b",
+    "db Model": r"\bclass \w+\([^)]{0,300}\bdb\.Model\b",
+    "__tablename__": r"\b__tablename__\b[^=\n]{0,40}= *[\"']",
+    "table True": r"\bclass \w+\([^)]{0,300}\btable=True",
     "ActiveRecord Base": r"\bclass [\w:]+ *< *ActiveRecord::Base",
     "Illuminate Model": r"\bclass \w+ extends (?:Eloquent)?Model\b",
     "Illuminate Authenticatable": r"\bclass \w+ extends Authenticatable\b",
     "Entity": r"(?m)^[ \t]*+(?:@Entity\b|#\[ORM\\Entity\b)",
     "DbSet": r"\bDbSet<(\w+)>\?? \w+ *(?:\{|=>)",
     "sequelize": r"\bclass \w+ extends Model\b|\.define\(",
-    "mongoose model": r"= *(?:mongoose\.)?model(?:<.*>)?\(",
+    "mongoose model": r"= *(?:mongoose\.)?model(?:<.{0,200}>)?\(",
     "drizzle": r"\b(?:pg|mysql|sqlite)Table\(",
-    "gorm": r"(?m)^\s*gorm\.Model$|`gorm:\"[^\"]*(?i:primary_?key)",
-    "Ecto Schema": r"(?m)^\s*schema \"",
+    "gorm": r"(?m)^[ \t]*+gorm\.Model$|`gorm:\"[^\"]{0,200}(?i:primary_?key)",
+    "Ecto Schema": r"(?m)^[ \t]*+schema \"",
 }
 _ABSTRACT = re.compile(r"\babstract class\b|\b_*abstract(?:_class)?_* *= *[Tt]rue|primary_abstract_class")
 # An ORM's own settings, constants, and what a method sets.
 _NO_COLUMN = re.compile(r"^(?:__|[A-Z_\d]+ *[:=]|self\.|this\.)|\b(?:static|const) ")
 _BASE = re.compile(r"(?:Base|App)?Model")
 _RAILS_SCHEMA = "db/schema.rb"
-_RAILS_TABLE = re.compile(r'create_table "(\w+)".*\n((?: +t\..*\n)+)')
+_RAILS_TABLE = re.compile(r'create_table "(\w+)".{0,300}+\n((?: +t\..*\n)+)')
 _RAILS_COLUMN = re.compile(r"(?m)^ +t\.(?!index|\w+_constraint)(.+)")
 _CREATES = r"(?i)\bcreate\s+table\s+(?:if\s+not\s+exists\s+)?(?:\w+\.)?[\"`\[]?(\w+)[\"`\]]?\s*\("
 _STATEMENTS = dict.fromkeys(("CREATE TABLE", "create table"), _CREATES)
