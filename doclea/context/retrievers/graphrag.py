@@ -63,8 +63,9 @@ def _scope(snapshot: Snapshot, filters: Filters) -> Scope:
         return passes(record) and (filters.stale is None or is_stale(record) == filters.stale)
 
     allows = allowed_paths(snapshot.graph, filters) or (lambda path: True)
-    records = snapshot.library.records()
-    return Scope(snapshot.entities, snapshot.graph, snapshot.lines, records, wants, allows, is_stale, snapshot.texts)
+    # Until the words are indexed, a search for one reads every file.
+    records, texts = snapshot.library.records(), None if snapshot.pending_files else snapshot.texts
+    return Scope(snapshot.entities, snapshot.graph, snapshot.lines, records, wants, allows, is_stale, texts)
 
 
 def _content(insight: Insight) -> Content:

@@ -19,7 +19,7 @@ from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.graph.store.routes import is_request
 from doclea.indexing.snapshot import Snapshot
 from doclea.memory.record import RELEVANCE_FLOOR
-from doclea.query import Query
+from doclea.query.model import Phrase, Query
 from doclea.text.markdown import code_span, one_line
 from doclea.text.terms import words_in
 
@@ -70,9 +70,13 @@ def with_occurrences(
         lines = {(holder.path, match.line) for holder in found.holders for match in holder.matches}
         return Occurrences(_demoted(hits, partial(_spans, lines)), [listed(text, found, _PART_OF_BUDGET)], is_all=True)
 
+    def wanted(quoted: Phrase | None) -> Phrase | None:
+        """Until the words are indexed, a search reads every file, and a passing mention is not worth that."""
+        return quoted if quoted and (quoted.is_all or not snapshot.pending_files) else None
+
     if (package := package_asked(graph, query)) and (found := package_uses(graph, snapshot.texts, allowed, package)):
         return around(package, found)._replace(is_all=False)  # What was decided about it is wanted too.
-    if (phrase := query.phrase) and not (query.way or _is_code(graph, query, phrase.text)):
+    if (phrase := wanted(query.phrase)) and not (query.way or _is_code(graph, query, phrase.text)):
         if (found := phrase_uses(graph, snapshot.texts, allowed, phrase.text)) is None:
             absent = f"No line holds {code_span(one_line(phrase.text, 80))}; it may be put together at run time."
             return Occurrences(hits, notes=[absent + unsearched(snapshot.texts)])
@@ -80,7 +84,7 @@ def with_occurrences(
         return around(phrase.text, found) if phrase.is_all and is_in_code(graph, found) else beside
 
     asked = query.exact or _key_asked_about(graph, query)
-    mentioned = query.key if query.key and not find_symbols(graph, query.key.text) else None
+    mentioned = wanted(query.key) if query.key and not find_symbols(graph, query.key.text) else None
     key = asked or (mentioned and mentioned.text)
     if not key or (found := key_uses(graph, snapshot.texts, allowed, key)) is None:
         return Occurrences(hits)
