@@ -51,7 +51,7 @@ def test_an_example_in_a_test_does_not_displace_the_code_that_makes_it(garden):
 
 
 def test_a_text_is_said_to_be_absent_only_while_it_is(repo):
-    question, absent = 'where is "Pot added" shown?', "> No line holds `Pot added`"
+    question, absent = 'where is "Pot added" shown?', "> No line of code or of a document holds `Pot added`."
     with Project.open(repo.write(FILES).root) as project:
         assert absent in project.context(question).text
         assert absent not in project.context(question, filters={"paths": ["web/**"]}).text
@@ -73,7 +73,8 @@ def shed(tmp_path_factory):
         "@app.get('/beds/<name>/plan')\ndef drawing(name):\n    return requests.get(os.environ['SHED_HOST'])\n"
         "@app.get('/<one>/<two>/<three>')\ndef anything(one, two, three):\n    return ''\n",
         "plans.py": "class Bed:\n    requests = 0\ndef plan_bed(bed: Bed):\n    return bed.requests\n",
-        ".env.example": "SHED_HOST=localhost\n",
+        ".env.example": "SHED_HOST=localhost\nSHED_DOOR_WIDTH=2\n",
+        "doors.py": "def door_width(settings):\n    return settings.with_prefix('shed')\n",
         "web/pages/tools/rake.vue": "<template><p>Nothing</p></template>\n",
         "web/rake.js": "export function rakeTools() {}\n",
     }
@@ -98,6 +99,10 @@ def test_the_address_of_another_site_names_no_route_that_takes_anything(shed):
 
 def test_a_setting_in_a_sentence_gets_its_lines(shed):
     assert ".env.example:1 " in shed.context("the plan is empty when SHED_HOST has a port").text
+
+
+def test_a_setting_that_no_code_spells_keeps_the_code_that_search_finds(shed):
+    assert "def door_width" in shed.context("where is SHED_DOOR_WIDTH configured?").text
 
 
 def test_a_library_is_not_the_field_of_its_name(shed):

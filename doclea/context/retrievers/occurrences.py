@@ -1,6 +1,6 @@
 """For a question that is one identifier, key or route, or that quotes a text: every file and line that holds it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -43,6 +43,16 @@ class Occurrences(NamedTuple):
     """The list is all that the question asks for."""
 
 
+class _Sought(NamedTuple):
+    text: str
+    found: KeyUses | None
+    part: float = _PART_BESIDE_A_QUESTION
+    """Of the budget."""
+    holds: Callable[[Node], bool] = lambda _: True
+    """Whether a hit of the search keeps its relevance."""
+    is_all: bool = False
+
+
 def with_occurrences(
     snapshot: Snapshot,
     query: Query,
@@ -51,62 +61,70 @@ def with_occurrences(
     budget: int,
     count: Callable[[str], int],
 ) -> Occurrences:
-    graph = snapshot.graph
+    sought = _package(snapshot, query, allowed) or _phrase(snapshot, query, allowed) or _key(snapshot, query, allowed)
+    if sought is None:
+        return Occurrences(hits)
+    text, found, part, holds, is_all = sought
+    if found is None:
+        absent = f"No line of code or of a document holds {code_span(one_line(text, 80))}."
+        return Occurrences(hits, notes=[absent + unsearched(snapshot.texts)])
+    listed = Candidate(
+        id=f"occurrences:{text}",
+        title=f"Occurrences of {one_line(text, 80)}",
+        source="kag",
+        relevance=RELEVANCE_FLOOR,
+        provenance=partial(_provenance, snapshot.graph, text, found),
+        content=partial(_content, found, lambda lines: count("\n".join(lines)) <= budget * part),
+        group="occurrences",
+        why="it lists every line that holds the question's text",
+        is_direct_answer=True,
+    )
+    hits = [
+        (node, hit if holds(node) else replace(hit, relevance=hit.relevance * _BESIDE_THE_HOLDERS))
+        for node, hit in hits
+    ]
+    return Occurrences(hits, [listed], is_all=is_all)
 
-    def listed(key: str, found: KeyUses, part: float) -> Candidate:
-        return Candidate(
-            id=f"occurrences:{key}",
-            title=f"Occurrences of {one_line(key, 80)}",
-            source="kag",
-            relevance=RELEVANCE_FLOOR,
-            provenance=partial(_provenance, graph, key, found),
-            content=partial(_content, found, lambda lines: count("\n".join(lines)) <= budget * part),
-            group="occurrences",
-            why="it lists every line that holds the question's text",
-            is_direct_answer=True,
-        )
 
-    def around(text: str, found: KeyUses) -> Occurrences:
-        lines = {(holder.path, match.line) for holder in found.holders for match in holder.matches}
-        return Occurrences(_demoted(hits, partial(_spans, lines)), [listed(text, found, _PART_OF_BUDGET)], is_all=True)
+def _package(snapshot: Snapshot, query: Query, allowed: Callable[[str], bool]) -> _Sought | None:
+    package = package_asked(snapshot.graph, query)
+    found = package and package_uses(snapshot.graph, snapshot.texts, allowed, package)
+    return _Sought(package, found, _PART_OF_BUDGET, _spanning(found)) if package and found else None
 
-    def wanted(quoted: Phrase | None) -> Phrase | None:
-        """Until the words are indexed, a search reads every file, and a passing mention is not worth that."""
-        return quoted if quoted and (quoted.is_all or not snapshot.pending_files) else None
 
-    if (package := package_asked(graph, query)) and (found := package_uses(graph, snapshot.texts, allowed, package)):
-        return around(package, found)._replace(is_all=False)  # What was decided about it is wanted too.
-    if (phrase := wanted(query.phrase)) and not (query.way or _is_code(graph, query, phrase.text)):
-        if (found := phrase_uses(graph, snapshot.texts, allowed, phrase.text)) is None:
-            absent = f"No line holds {code_span(one_line(phrase.text, 80))}; it may be put together at run time."
-            return Occurrences(hits, notes=[absent + unsearched(snapshot.texts)])
-        beside = Occurrences(hits, [listed(phrase.text, found, _PART_BESIDE_A_QUESTION)])
-        return around(phrase.text, found) if phrase.is_all and is_in_code(graph, found) else beside
+def _phrase(snapshot: Snapshot, query: Query, allowed: Callable[[str], bool]) -> _Sought | None:
+    graph, phrase = snapshot.graph, _wanted(snapshot, query.phrase)
+    if phrase is None or query.way or _is_code(graph, query, phrase.text):
+        return None
+    found = phrase_uses(graph, snapshot.texts, allowed, phrase.text)
+    if found and (query.exact or (phrase.is_all and is_in_code(graph, found))):
+        return _Sought(phrase.text, found, _PART_OF_BUDGET, _spanning(found), is_in_code(graph, found))
+    return _Sought(phrase.text, found)
 
-    asked = query.exact or _key_asked_about(graph, query)
-    mentioned = wanted(query.key) if query.key and not find_symbols(graph, query.key.text) else None
+
+def _key(snapshot: Snapshot, query: Query, allowed: Callable[[str], bool]) -> _Sought | None:
+    graph, asked = snapshot.graph, query.exact or _key_asked_about(snapshot.graph, query)
+    mentioned = _wanted(snapshot, query.key) if query.key and not find_symbols(graph, query.key.text) else None
     key = asked or (mentioned and mentioned.text)
     if not key or (found := key_uses(graph, snapshot.texts, allowed, key)) is None:
-        return Occurrences(hits)
-    if mentioned and not (asked or mentioned.is_all or query.is_name):
-        return Occurrences(hits, [listed(key, found, _PART_BESIDE_A_QUESTION)])
+        return None
+    if mentioned and not asked and not ((mentioned.is_all or query.is_name) and is_in_code(graph, found)):
+        return _Sought(key, found)
     is_key = looks_like_code(key) or not key.isalpha()
     part = _PART_OF_BUDGET if is_key or found.definitions or key.isupper() else _PART_FOR_A_WORD
     # The question may be a file's path, or a route whose handler is in a file that does not spell it.
-    if is_key and not graph.paths_ending(key) and not any(node.kind == "route" for node in found.definitions):
-        hits = _demoted(hits, partial(_holds, snapshot, key, found))
-    return Occurrences(hits, [listed(key, found, part)])
+    if not is_key or graph.paths_ending(key) or any(node.kind == "route" for node in found.definitions):
+        return _Sought(key, found, part)
+    return _Sought(key, found, part, partial(_holds, snapshot, key, found))
+
+
+def _wanted(snapshot: Snapshot, quoted: Phrase | None) -> Phrase | None:
+    """Until the words are indexed, a search reads every file, and a passing mention is not worth that."""
+    return quoted if quoted and (quoted.is_all or not snapshot.pending_files) else None
 
 
 def _is_code(graph: CodeGraph, query: Query, quoted: str) -> bool:
     return is_request(quoted) or bool(query.relations and find_symbols(graph, quoted))
-
-
-def _demoted(hits: Sequence[tuple[Node, Candidate]], holds: Callable[[Node], bool]) -> list[tuple[Node, Candidate]]:
-    return [
-        (node, hit if holds(node) else replace(hit, relevance=hit.relevance * _BESIDE_THE_HOLDERS))
-        for node, hit in hits
-    ]
 
 
 def _holds(snapshot: Snapshot, key: str, found: KeyUses, node: Node) -> bool:
@@ -116,9 +134,14 @@ def _holds(snapshot: Snapshot, key: str, found: KeyUses, node: Node) -> bool:
     return any(word in text for word in words_in(key)[-1:] or [key])
 
 
-def _spans(lines: Collection[tuple[str, int]], node: Node) -> bool:
-    own = (line for path, line in lines if path == node.path)
-    return node.kind != "file" and any(node.symbol.start_line <= line <= node.symbol.end_line for line in own)
+def _spanning(found: KeyUses) -> Callable[[Node], bool]:
+    places = {(holder.path, match.line) for holder in found.holders for match in holder.matches}
+
+    def spans(node: Node) -> bool:
+        own = (line for path, line in places if path == node.path) if node.path in found.paths else ()
+        return node.kind != "file" and any(node.symbol.start_line <= line <= node.symbol.end_line for line in own)
+
+    return spans
 
 
 def _key_asked_about(graph: CodeGraph, query: Query) -> str | None:
