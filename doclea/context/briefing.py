@@ -7,7 +7,7 @@ from doclea.context.digest import Entry, Part, digest, record_entry
 from doclea.context.retrievers.rag import checked
 from doclea.context.retrievers.reversals import is_in_force
 from doclea.context.retrievers.rules import is_rule
-from doclea.files.branch import branch_of
+from doclea.files.branch import branch_of, latest_commits
 from doclea.files.work_trees import work_tree_note
 from doclea.graph.entities.commands import commands, guides
 from doclea.graph.entities.project import description
@@ -37,10 +37,13 @@ class Briefed:
 
 def asks_for_briefing(query: Query) -> bool:
     """It also says what the project is and how to build it."""
-    return "briefing" in query.intents and query.intents <= {"briefing", "overview", "build"}
+    return "briefing" in query.intents and query.intents <= {"briefing", "overview", "build", "recent"}
 
 
-def brief(snapshot: Snapshot, passes: Callable[[Record], bool], budget: int, count: Callable[[str], int]) -> Briefed:
+def brief(
+    snapshot: Snapshot, passes: Callable[[Record], bool], budget: int, count: Callable[[str], int], commits: int = 0
+) -> Briefed:
+    """With so many of the latest `commits`."""
     own = (each for each in snapshot.library.records().values() if each.collection in (MEMORIES, DOCS))
     records = [each for each in own if is_in_force(each) and passes(each)]
     # A decision record often has no date, and then its number tells its age.
@@ -59,12 +62,14 @@ def brief(snapshot: Snapshot, passes: Callable[[Record], bool], budget: int, cou
         names = some([f"{code_span(each.anchor.symbol)} {each.status}" for each in changes[record.id]], 2)
         return record_entry(record, f"{names} since:", (0,))
 
+    latest = latest_commits(snapshot.root, commits) if commits else []
     parts = [
         *_introduction(snapshot),
         Part("## Rules", [*map(entry, rules[:_RULES]), *_scoped_files(records)], len(rules[_RULES:])),
         Part("## Recent decisions", [entry(each, each.created[:10]) for each in recent]),
         Part("## Stale memories", list(map(stale_entry, stale[:_STALE])), len(stale[_STALE:])),
         Part("## Work in progress", _work(snapshot)),
+        Part("## Latest commits", [Entry([one_line(mask_secrets(each))]) for each in latest]),
     ]
     lacking = [name for name, found in (("rules", rules), ("decisions", decisions)) if not found]
     remarks = [

@@ -48,6 +48,7 @@ from doclea.settings import Settings, Source
 _RECORDS_SEARCHED = 30
 # A list that answers in full leaves a manual as little to add as so many sections of code would.
 _SECTIONS_OF_A_LIST = 4
+_COMMITS_OF_A_BRIEFING = 5
 
 
 class Timings(dict[str, float]):
@@ -160,10 +161,9 @@ def answer(
 
 
 def _briefing(snapshot: Snapshot, query: Query, filters: Filters, budget: int, count: Count) -> Retrieval:
-    briefed, records = (
-        brief(snapshot, record_test(record_filter(filters, snapshot)), budget, count),
-        snapshot.library.records(),
-    )
+    commits = _COMMITS_OF_A_BRIEFING * ("recent" in query.intents)
+    briefed = brief(snapshot, record_test(record_filter(filters, snapshot)), budget, count, commits)
+    records = snapshot.library.records()
     shown = [checked(snapshot, Hit(records[id], 1.0), "it is part of the briefing") for id in briefed.lines]
     ranking, packed = with_lines([], Packed(briefed.text, count(briefed.text)), shown, briefed.lines, count)
     return Retrieval(query, [ranked.candidate for ranked in ranking], lambda now: set(), [], ranking, packed)

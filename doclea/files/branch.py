@@ -41,6 +41,12 @@ def branch_of(root: Path) -> Branch | None:
         return None
 
 
+def latest_commits(root: Path, count: int) -> list[str]:
+    """The date, the short hash and the subject of each."""
+    options = "--no-merges", "--format=%cs %h %s", f"-n{count}"
+    return git_or_nothing(root, "log", *options, "--", ".", timeout=_SECONDS).splitlines()
+
+
 def default_branch(root: Path) -> str:
     """The one that `origin` names, or else one with a usual name."""
     usual = [f"refs/{place}/{name}" for place in ("remotes/origin", "heads") for name in _USUAL_NAMES]

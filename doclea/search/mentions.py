@@ -28,6 +28,7 @@ _OTHER_QUALIFIER = 0.5
 _FRAME_DECAY = 0.8
 _MESSAGE_PHRASE_WORDS = 4
 _MAX_MESSAGE_NODES = 12
+_OTHER_METHOD = 0.7
 _PAGE_SUFFIXES = (".vue", ".tsx", ".jsx", ".astro", ".html")
 
 
@@ -65,10 +66,9 @@ def find_mentions(graph: CodeGraph, postings: Postings, lines: Lines, query: Que
         for path in paths[:_MAX_DEFINITIONS]:
             _raise_to(mentions.files, graph.nodes_in(path).start, len(paths) ** -0.5)
     for url in query.urls:
-        handlers, pages = _handlers_of(graph, url), _pages_at(graph, url)
-        for node in handlers:
-            _raise_to(mentions.definitions, node, len(handlers) ** -0.3)
-        for path in pages:
+        for node, strength in _handlers_of(graph, url).items():
+            _raise_to(mentions.definitions, node, strength)
+        for path in (pages := _pages_at(graph, url)):
             _raise_to(mentions.files, graph.nodes_in(path).start, len(pages) ** -0.5)
     located = [(at, frame) for frame in query.frames if (at := _frame_node(graph, frame)) is not None]
     for depth, (node, frame) in enumerate(located):
@@ -107,11 +107,17 @@ def _fit(node: Node, parts: tuple[str, ...]) -> float:
     return fit * (1.0 if parts[-2].lower() in (*owners, *WORD.findall(node.path.lower())) else _OTHER_QUALIFIER)
 
 
-def _handlers_of(graph: CodeGraph, url: str) -> list[int]:
-    """A route that is mostly parameters also fits the address of some other site."""
-    routes = map(graph.node, routes_at(graph, url))
-    own = [route.index for route in routes if 2 * route.label.count("{") <= route.label.count("/")]
-    return [each for route in own for each in [link.other for link in graph.outgoing(route, ["routes"])] or [route]]
+def _handlers_of(graph: CodeGraph, url: str) -> dict[int, float]:
+    """A route that starts with a parameter and has many also fits the address of some other site."""
+    routes = [graph.node(index) for index in routes_at(graph, url)]
+    routes = [each for each in routes if " /{" not in each.label or 2 * each.label.count("{") <= each.label.count("/")]
+    # An address alone is mostly what a browser shows.
+    is_read = [each.label.startswith(("GET", "ANY")) for each in routes]
+    return {
+        handler: 1.0 if reads or not any(is_read) else _OTHER_METHOD
+        for route, reads in zip(routes, is_read, strict=True)
+        for handler in [link.other for link in graph.outgoing(route.index, ["routes"])] or [route.index]
+    }
 
 
 def _pages_at(graph: CodeGraph, url: str) -> list[str]:

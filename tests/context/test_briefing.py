@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -83,3 +85,8 @@ def test_a_file_has_the_rules_in_force_whose_scope_holds_it(till):
 def test_neither_exceeds_its_budget(till, budget):
     assert till.brief(budget).tokens <= budget
     assert 0 < count_tokens(till.rules_for("pay.py", token_budget=budget)) <= budget
+
+
+@pytest.mark.parametrize("question", ["what changed in the last week?", "show the latest commits"])
+def test_a_question_about_recent_work_adds_the_latest_commits(till, question):
+    assert re.search(r"## Latest commits\n- [\d-]{10} \w+ Charge three times", till.context(question).text)

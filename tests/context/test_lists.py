@@ -13,6 +13,7 @@ FILES = {
     "garden/management/commands/__init__.py": "",
     "garden/management/commands/sow.py": "def handle():\n    pass\n",
     "garden/chat/commands/greet.py": "def greet():\n    pass\n",
+    "garden/WaterCommand.java": "class WaterCommand {}\n",
     "garden/help.py": "def list_commands():\n    return []\n",
     "db/schema.rb": 'ActiveRecord::Schema.define do\n  create_table "trays", force: :cascade do |t|\n'
     '    t.integer "cells"\n    t.index ["cells"]\n  end\nend\n',
@@ -43,9 +44,9 @@ def test_a_field_is_first_that_of_a_model(garden):
 
 
 def test_a_kind_of_file_is_listed_from_the_folders_of_its_name(garden):
-    assert "2 files. These" in garden.context("which commands exist?").text
+    assert "3 files. These" in garden.context("which commands exist?").text
     text = garden.context("list the management commands").text
-    assert "1 file of 2" in text
+    assert "1 file of 3" in text
     assert "- garden/management/commands/sow.py" in text
     assert "def list_commands" in garden.context("list all commands").text
     assert "Files" not in garden.context("which jobs are there?").text

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from posixpath import splitext
 from typing import NamedTuple
 
 from doclea.files.roles import Role
@@ -14,13 +15,13 @@ from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.graph.store.routes import route_nodes
 from doclea.query import Listed
 from doclea.text.markdown import code_span, counted, one_line
-from doclea.text.terms import split_identifier, terms
+from doclea.text.terms import WORD, split_identifier, terms
 
 _FILES_NAMED, _COLUMNS_NAMED = 4, 8
 _SUFFIXES = frozenset(terms("model entity"))
 _CAVEATS = {
     "routes": " Any that a loop, a plug-in or an unknown framework adds are missing.",
-    "files": " These are the ones below a folder of that name.",
+    "files": " These go by the names of files and folders.",
     "models": " Tables with no model of their own, such as a library's, are missing.",
     "statements": " These are all that are ever created; a later migration may drop or rename one.",
 }
@@ -85,10 +86,12 @@ def _columns(reporter: Reporter, asked: Listed) -> Inventory | None:
 
 
 def _files(reporter: Reporter, folder: str) -> Iterator[_Entry]:
-    """Those that are not empty, below any folder of that name."""
+    """Those that are not empty, and are below a folder of that name or have it at the end of their own."""
     graph, is_named = reporter.graph, cache(lambda name: " ".join(terms(name)) == folder)
     for file in graph.files:
-        if folder and file.role == Role.SOURCE and any(map(is_named, file.path.split("/")[:-1])):
+        *folders, name = splitext(file.path)[0].split("/")
+        endings = [part for word in WORD.findall(name) for part in split_identifier(word)][1:][-1:]
+        if folder and file.role == Role.SOURCE and any(map(is_named, folders + endings)):
             node = graph.node((nodes := graph.nodes_in(file.path)).start)
             if len(nodes) > 1 and reporter.allowed(file.path):
                 yield _Entry(file.path, node, one_line(file.path, 300))

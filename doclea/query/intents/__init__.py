@@ -80,6 +80,9 @@ def intents_of(words: list[Word], model: Model) -> tuple[frozenset[Intent], list
         goes_on = NAME not in said and any(topic_terms(said) <= set(known[each]) for each in known.keys() & intents)
         if intent != "search" or not goes_on:
             intents.add(intent)
+        kinds = set(map(kind_of, said))
+        if intent == "briefing" and "RECENT" in kinds and kinds.isdisjoint(("DECIDE", "RECORD")):
+            intents.add("recent")
     if len(words) <= 1:  # "architecture" may as well be a name.
         intents.add("search")
     return frozenset(intents or ["search"]), relations

@@ -28,6 +28,7 @@ _SPELLED_OUT = {
     r"'m\b": " am",
     r"'(?:d|s|re|ve|ll)\b": "",
     r"\bhow come\b": "why",
+    r"^(what .*? )(?:in |over |since )?(?:yesterday|(?:the )?(?:last|past|this) (?:week|month))\W*$": r"\1lately",
 }
 _GENERAL_KINDS = frozenset({"WHOLE", "SHAPE", "MAIN", "RECENT"})
 _OPENS_A_CLAUSE = frozenset({"WH", "WHERE", "WHY", "HOW", "LOOK", "EXPLAIN"})
