@@ -11,6 +11,7 @@ FILES = {
     "web/pots.js": "export function addPot(pots) {\n  return pots.add(1);\n}\n",
     "lang/en/errors.php": "<?php\nreturn [\n    'dry' => 'You can\\'t water now',\n];\n",
     "app/Can.php": "<?php\nfunction water() {\n    return trans('errors.dry');\n}\n",
+    "app/Soil.php": "<?php\nfunction soil() {\n    return ['dry' => trans('weather.dry')];\n}\n",
     "config/locales/en.yml": "en:\n  beds:\n    full: The bed is full\n    age: '%{count} days old'\n",
     "app/views/beds/_age.html.erb": "<%= t('beds.age', count: days) %>\n",
     "tests/test_tools.py": "def test_tool():\n    assert tool_label() == 'Rusty spade'\n",
@@ -39,6 +40,13 @@ def test_a_quoted_text_leads_through_its_key_to_the_code(garden, question, user)
     text = garden.context(question).text
     assert f"- Shown by its key: {user} " in text
     assert text.count("Shown by its key") == 1
+
+
+def test_a_catalog_on_one_line_gives_the_same_key_despite_a_no_break_space(repo):
+    catalog = '{"pots":{"add":"Add a\u00a0Pot","hint":"Begin"}}'
+    with Project.open(repo.write(FILES | {"web/locales/en.json": catalog}).root) as project:
+        text = project.context('where is "add a pot" shown?').text
+    assert ("by its key: web/Pots.vue" in text, "Hint.vue" in text) == (True, False)
 
 
 def test_code_that_only_shares_the_words_is_left_out(garden):

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import filterfalse
+from itertools import filterfalse, islice
 
 from doclea.files.locales import is_catalog, is_source_catalog
 from doclea.files.roles import Role, is_prose
+from doclea.graph.extract.listings import stem_of
 from doclea.graph.relations.holders import Holder
 from doclea.graph.relations.keys import KeyUses, key_uses, keys_in
 from doclea.graph.relations.occurrences import role_in
@@ -17,7 +18,8 @@ from doclea.graph.store.words import TextFiles
 _WORD = re.compile(r"\w+", re.ASCII)
 _APOSTROPHE = r"(?:\\?'|’)"
 _PLACEHOLDER = r"%[ds]|:\w+|[#$%]?\{\{?[^{}\n]{0,40}\}\}?"
-_WORDS_LOOKED_UP, _KEYS_FOLLOWED = 4, 4
+_TRANSLATES = r"(?:\b(?i:tc?|__|trans\w*|i18n\w*|\w*message|localize)[(= ]\s*|#)"
+_WORDS_LOOKED_UP, _KEYS_FOLLOWED, _LONGEST_TEXT = 4, 4, 500
 _BY_KEY = "Shown by its key"
 
 
@@ -26,8 +28,9 @@ def phrase_uses(graph: CodeGraph, texts: TextFiles, allowed: Callable[[str], boo
     spelling = _spelling(graph, texts, allowed, phrase)
     if spelling is None or (found := key_uses(graph, texts, allowed, spelling)) is None:
         return None
-    keys = list(dict.fromkeys(key for holder in found.holders for key in _keys_of(texts, holder, spelling)))
-    users = [holder for key in keys[:_KEYS_FOLLOWED] for holder in _users_of(graph, texts, allowed, key)]
+    catalogs = {key: holder.path for holder in found.holders for key in _keys_of(texts, holder, spelling)}
+    followed = islice(catalogs.items(), _KEYS_FOLLOWED)
+    users = [holder for key, catalog in followed for holder in _users_of(graph, texts, allowed, key, catalog)]
     # A template may hold the text too, for when there is no translation.
     known = {(holder.path, holder.matches[0].line) for holder in found.holders}
     users = [holder for holder in users if (holder.path, holder.matches[0].line) not in known]
@@ -49,7 +52,7 @@ def _spelling(graph: CodeGraph, texts: TextFiles, allowed: Callable[[str], bool]
         for word in words
     ]
     paths = sorted(set.intersection(*holding)) if holding else texts.that_may_hold(phrase)
-    spaced = r"[ \t]+".join(map(_as_written, phrase.split()))
+    spaced = r"[^\S\n]+".join(map(_as_written, phrase.split()))
     pattern = re.compile(rf"(?<![A-Za-z0-9_]){spaced}(?![A-Za-z0-9_])", re.IGNORECASE)
     counts = Counter(
         (not is_prose(path) and role_in(graph, path) in (Role.SOURCE, Role.DATA), written)
@@ -64,19 +67,31 @@ def _as_written(word: str) -> str:
     return f"(?:{word}|{_PLACEHOLDER})" if word.isdigit() else re.sub("['’]", lambda _: _APOSTROPHE, re.escape(word))
 
 
-def _keys_of(texts: TextFiles, holder: Holder, spelling: str) -> Iterator[str]:
-    """Of the entries that are this text, or without any of those that hold it."""
-    if is_catalog(holder.path) or is_source_catalog(holder.path):
-        keys = {line: key for key, line in keys_in(texts.text(holder.path).split("\n"))}
-        is_whole = re.compile(rf"[\"':=]\s*{re.escape(spelling)}\W*$").search
-        entries = [each for each in holder.matches if is_whole(each.text)] or holder.matches
-        yield from (keys[each.line] for each in entries if each.line in keys)
+def _keys_of(texts: TextFiles, holder: Holder, spelling: str) -> list[str]:
+    """Of the entries that are this text, or without any of those that hold it. One line may have many entries."""
+    if not (is_catalog(holder.path) or is_source_catalog(holder.path)):
+        return []
+    held = {each.line: each.text for each in holder.matches}
+    keys = [(key, line) for key, line in keys_in(texts.text(holder.path).split("\n")) if line in held]
+    namesakes = Counter((key.rpartition(".")[2], line) for key, line in keys)
+    text = re.escape(spelling)
+    for value in (rf"{text}[.!?:…]*+(?:[\"']|\s*$)", rf'[^"]{{0,{_LONGEST_TEXT}}}?{text}'):
+        entry = re.compile(rf"""(?<![\w$@./-])([\w$@./-]++)["']?\s*+(?::|=>?)\s*+["']?{value}""")
+        names = {(name.rpartition(".")[2], line) for line, written in held.items() for name in entry.findall(written)}
+        meant = {name for name in names if namesakes[name] == 1}
+        if names:
+            return [key for key, line in keys if (key.rpartition(".")[2], line) in meant]
+    return []
 
 
-def _users_of(graph: CodeGraph, texts: TextFiles, allowed: Callable[[str], bool], key: str) -> list[Holder]:
+def _users_of(
+    graph: CodeGraph, texts: TextFiles, allowed: Callable[[str], bool], key: str, catalog: str
+) -> list[Holder]:
     """Code may put the file's name before a key, and Rails leaves out the language that comes first in the file."""
     for written in [key, key.partition(".")[2]] if key.count(".") > 1 else [key]:
-        quoted = re.compile(rf"""["'`{{](?:[\w/-]+[.:])?{re.escape(written)}["'`}}]""")
+        # A key of one part may as well be a column's name, so only a call that translates it counts.
+        call = "" if "." in written else _TRANSLATES
+        quoted = re.compile(rf"""(?:{call}["'`{{]|["'`]{re.escape(stem_of(catalog))}[.:]){re.escape(written)}["'`}}]""")
         holders = [
             Holder(path, uses, _BY_KEY)
             for path, matches in texts.find(written).items()
