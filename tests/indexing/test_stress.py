@@ -133,6 +133,7 @@ def test_a_question_keeps_nothing_of_an_old_index_alive(shop, tmp_path):
     with Project.open(shop.root, settings={"cache_dir": tmp_path / "cache"}) as project:
         project.store(**DECISION)
         project.scan()
+        gc.collect()  # LanceDB's error for a table that is not there yet is a cycle, and holds the store's frames.
         gc.disable()
         try:
             for question in ("why are taxes rounded?", "who calls checkout", "give me an overview", "TAX_RATE"):

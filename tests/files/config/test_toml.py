@@ -75,6 +75,11 @@ def test_an_install_keeps_every_other_line_and_the_line_ends(lines, newline):
     assert installed.count(newline) == installed.count("\n")
 
 
-def test_a_file_too_deep_to_compare_is_refused_with_advice():
-    with pytest.raises(DocleaError, match="edit it by hand"):
-        edited(FILE, ".".join("a" * 3000) + " = 1\n", PLACE, ENTRY)
+def test_a_very_deep_file_is_edited_or_refused_with_advice():
+    """How deep Python can compare depends on its version."""
+    deep = ".".join("a" * 3000) + " = 1\n"
+    try:
+        outcome = edited(FILE, deep, PLACE, ENTRY)
+    except DocleaError as error:
+        outcome = str(error)
+    assert outcome.endswith("edit it by hand.") or outcome == deep + "\n" + edited(FILE, "", PLACE, ENTRY)
