@@ -59,7 +59,7 @@ def test_an_example_in_a_test_does_not_displace_the_code_that_makes_it(garden):
 
 
 def test_a_text_is_said_to_be_absent_only_while_it_is(repo):
-    question, absent = 'where is "Pot added" shown?', "> No line of code or of a document holds `Pot added`."
+    question, absent = 'where is "Pot added" shown?', "> No line of code or of a document holds the words `Pot added`."
     with Project.open(repo.write(FILES).root) as project:
         assert absent in project.context(question).text
         assert absent not in project.context(question, filters={"paths": ["web/**"]}).text

@@ -66,7 +66,7 @@ def with_occurrences(
         return Occurrences(hits)
     text, found, part, holds, is_all = sought
     if found is None:
-        absent = f"No line of code or of a document holds {code_span(one_line(text, 80))}."
+        absent = f"No line of code or of a document holds the words {code_span(one_line(text, 80))}."
         return Occurrences(hits, notes=[absent + unsearched(snapshot.texts)])
     listed = Candidate(
         id=f"occurrences:{text}",

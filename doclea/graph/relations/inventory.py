@@ -23,7 +23,7 @@ _CAVEATS = {
     "routes": " Any that a loop, a plug-in or an unknown framework adds are missing.",
     "files": " These go by the names of files and folders.",
     "models": " Tables with no model of their own, such as a library's, are missing.",
-    "statements": " These are all that are ever created; a later migration may drop or rename one.",
+    "statements": " These are from statements that create them; a later migration may drop or rename one.",
 }
 
 

@@ -44,12 +44,10 @@ def is_in_code(graph: CodeGraph, found: KeyUses) -> bool:
 
 def _spelling(graph: CodeGraph, texts: TextFiles, allowed: Callable[[str], bool], phrase: str) -> str | None:
     """The product's rather than a document's or a test's, and then the one that was typed or else the commonest."""
-    words = sorted(set(filterfalse(str.isdigit, _WORD.findall(phrase))), key=lambda word: (-len(word), word))[
-        :_WORDS_LOOKED_UP
-    ]
+    words = sorted(set(filterfalse(str.isdigit, _WORD.findall(phrase))), key=lambda word: (-len(word), word))
     holding = [
         {path for each in {word, word.lower(), word.capitalize(), word.upper()} for path in texts.that_may_hold(each)}
-        for word in words
+        for word in words[:_WORDS_LOOKED_UP]
     ]
     paths = sorted(set.intersection(*holding)) if holding else texts.that_may_hold(phrase)
     spaced = r"[^\S\n]+".join(map(_as_written, phrase.split()))
