@@ -14,7 +14,7 @@ from doclea.graph.changes.breaks import Break, Breaks
 from doclea.graph.changes.columns import missing_columns, other_schemas
 from doclea.graph.changes.diffs import Diff
 from doclea.graph.changes.reached import Reached
-from doclea.graph.changes.related import COMPANION_WEIGHTS, TEST_WEIGHTS, Related, Signals, runnable_tests
+from doclea.graph.changes.related import COMPANION_WEIGHTS, TEST_WEIGHTS, Related, Signals, names_a_test
 from doclea.graph.changes.symbols import Status, SymbolChange, symbol_changes
 from doclea.graph.relations.description import fitted
 from doclea.graph.relations.holders import Holder, quote
@@ -42,15 +42,17 @@ def review_of(snapshot: Snapshot, diff: Diff, budget: int, count: Count, beyond:
     graph, changes = snapshot.graph, symbol_changes(diff)
     breaks, reached = Breaks(diff, changes), Reached(diff, changes)
     is_real = any(each.status != "reformatted" for each in changes) or diff.left_out
-    tests, companions = list[FileNote](), list[FileNote]()
+    tests, companions, runnable = list[FileNote](), list[FileNote](), set[str]()
     if is_real:
         signals = Signals(diff, changes, reached)
+        runnable = signals.runnable
         tests = _probable(signals.ranked(signals.tests(), TEST_WEIGHTS, _MOST_NAMED), _TESTS_NAMED)
         companions = _probable(signals.ranked(signals.companions(), COMPANION_WEIGHTS, _MOST_NAMED), _COMPANIONS_NAMED)
     needed = missing_columns(diff, changes) | other_schemas(diff, changes)
     companions = [*starmap(FileNote, needed.items()), *(each for each in companions if each.path not in needed)]
-    runnable = runnable_tests(graph)
-    tests = [*(FileNote(each.path, "is part of the change") for each in diff.files if each.path in runnable), *tests]
+    edited = (each.path for each in diff.files if each.new and role_in(graph, each.path) == Role.TEST)
+    own = (path for path in edited if path in runnable or names_a_test(path))  # The index may lack one.
+    tests = [*(FileNote(path, "is part of the change") for path in own), *tests]
     users = [path for path in reached.files if role_in(graph, path) != Role.TEST]
     wider = [Dependent(path, reached.way(path), reached.line(path), False) for path in users[:_MAX_ENTRIES]]
     # A new name or place changes nothing for code that reaches it through other code.

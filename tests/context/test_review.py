@@ -128,3 +128,12 @@ def test_the_helpers_of_tests_are_neither_named_nor_counted(repo):
     assert "tests/test_a.py" in listed
     assert "helper" not in listed
     assert "more" not in listed
+
+
+def test_a_test_of_an_earlier_change_is_named_though_the_index_lacks_it(repo):
+    repo.write({"sums.py": "def total():\n    return 1\n"}).commit("Start")
+    repo.write({"tests/test_sums.py": "def test(): ...\n"}).commit("Test")
+    (repo.root / "tests/test_sums.py").unlink()
+    repo.commit("Drop")
+    with Project.open(repo.root) as project:
+        assert "tests/test_sums.py: is part of the change" in project.changes("HEAD~2..HEAD~1").text

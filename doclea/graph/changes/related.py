@@ -24,7 +24,6 @@ from doclea.graph.model import VALUE_KINDS
 from doclea.graph.relations.neighbours import overridden, path_of
 from doclea.graph.relations.occurrences import role_in
 from doclea.graph.relations.subjects import named, some
-from doclea.graph.store.code_graph import CodeGraph
 from doclea.graph.store.rows import EDGE_KINDS
 from doclea.text.markdown import code_span, counted, one_line
 from doclea.text.secrets import MASK
@@ -77,6 +76,7 @@ class Signals:
         files = [each for each in diff.files if each.path not in following]
         self._files = ([each for each in files if not self._is_test(each.path)] or files)[:_MAX_SOURCES]
         self._present = self._texts.listing.files.keys()
+        self.runnable = _runnable([path for path in self._graph.links if self._is_test(path)])
         self.values: dict[str, dict[str, float]] = {}
         self._reasons: dict[tuple[str, str], Callable[[], str]] = {}
         for gather in (self._history, self._names, self._links, self._words, self._same_lines):
@@ -87,11 +87,10 @@ class Signals:
     def tests(self) -> dict[str, dict[str, float]]:
         """Without a change to code, only those that hold one of its words."""
         has_code = any(self._is_code(file.path) for file in self._files)
-        runnable = runnable_tests(self._graph)
         return {
             path: each
             for path, each in self.values.items()
-            if path in runnable and (has_code or each.keys() & _BY_CONTENT)
+            if path in self.runnable and (has_code or each.keys() & _BY_CONTENT)
         }
 
     def companions(self) -> dict[str, dict[str, float]]:
@@ -299,21 +298,20 @@ class Signals:
             values["same_folder"] = float(dirname(path) in folders)
             values["same_suffix"] = float(splitext(path)[1] in suffixes)
             values["is_prose"] = float(is_prose(path))
-            values["names_a_test"] = float(_names_a_test(path))
+            values["names_a_test"] = float(names_a_test(path))
 
 
-def _names_a_test(path: str) -> bool:
+def names_a_test(path: str) -> bool:
     """Helpers and fixtures lie among the tests too."""
     return _NAMES_A_TEST.search(basename(path)) is not None
 
 
-def runnable_tests(graph: CodeGraph) -> set[str]:
+def _runnable(paths: Sequence[str]) -> set[str]:
     """Where over a third of a language's test files say so in their names, its others are helpers."""
-    paths = [path for path in graph.links if role_in(graph, path) == Role.TEST]
     votes = Counter[str]()
     for path in paths:
-        votes[splitext(path)[1]] += 2 if _names_a_test(path) else -1
-    return {path for path in paths if _names_a_test(path) or votes[splitext(path)[1]] <= 0}
+        votes[splitext(path)[1]] += 2 if names_a_test(path) else -1
+    return {path for path in paths if names_a_test(path) or votes[splitext(path)[1]] <= 0}
 
 
 def _is_identifier(word: str) -> bool:
