@@ -97,8 +97,9 @@ def _phrase(snapshot: Snapshot, query: Query, allowed: Callable[[str], bool]) ->
     if phrase is None or query.way or _is_code(graph, query, phrase.text):
         return None
     found = phrase_uses(graph, snapshot.texts, allowed, phrase.text)
-    if found and (query.exact or (phrase.is_all and is_in_code(graph, found))):
-        return _Sought(phrase.text, found, _PART_OF_BUDGET, _spanning(found), is_in_code(graph, found))
+    is_shown = found is not None and is_in_code(graph, found)
+    if found and (query.exact or (phrase.is_all and is_shown)):
+        return _Sought(phrase.text, found, _PART_OF_BUDGET, _spanning(found), is_shown)
     return _Sought(phrase.text, found)
 
 

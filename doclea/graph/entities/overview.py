@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from posixpath import commonpath
 
-import numpy as np
-
 from doclea.files.roles import Role
 from doclea.graph.entities.commands import commands, guides
 from doclea.graph.entities.mentions import is_decision, is_reasoning
@@ -19,7 +17,7 @@ from doclea.graph.entities.wording import docstring_of, listed, short_path
 from doclea.graph.relations.reports import Reporter
 from doclea.graph.relations.subjects import some
 from doclea.graph.relations.tables import tables_of
-from doclea.graph.store.units import KINDS
+from doclea.graph.store.routes import route_nodes
 from doclea.text.markdown import code_span, counted, one_line
 
 # These reports are the answer, and each counts a little less than the one before it.
@@ -124,7 +122,7 @@ def _contents(scope: Scope, part: Part) -> str:
 
 def _routes(scope: Scope, paths: Iterable[str]) -> Counter[str]:
     graph, wanted = scope.graph, set(paths)
-    files = (graph.files[number].path for number in graph.file_of[np.flatnonzero(graph.kinds == KINDS.index("route"))])
+    files = (graph.files[number].path for number in graph.file_of[route_nodes(graph)])
     return Counter(path for path in files if path in wanted)
 
 

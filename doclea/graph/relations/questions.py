@@ -57,8 +57,10 @@ def answer_question(reporter: Reporter, query: Query, found: Sequence[tuple[Node
     relations = [] if package_asked(reporter.graph, query) else query.relations
     meant = [_meant(reporter, asked.subject) for asked in relations]
     for asked, subjects in zip(relations, meant, strict=True):
-        if subjects and not _OF_A_DATABASE.isdisjoint(query.terms):
-            subjects = _stored_first(reporter, subjects, only_tables=bool(query.listed and not asked.is_code))
+        only_tables = bool(query.listed and not asked.is_code)
+        has_choice = len(subjects) > 1 or (only_tables and subjects)
+        if has_choice and not _OF_A_DATABASE.isdisjoint(query.terms):
+            subjects = _stored_first(reporter, subjects, only_tables)
         if subjects and (answer := _answer(reporter, asked, subjects)):
             is_hidden = not reporter.allowed(reporter.graph.node(answer.subject).path)
             return replace(answer, bearer=answer.related[0]) if is_hidden and answer.related else answer
