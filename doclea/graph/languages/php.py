@@ -51,6 +51,13 @@ RULES = Rules(
     mixins_first=True,
     open_scopes=True,
     shared_namespace=True,
+    model_bases=words("Model User"),
+    querying={
+        **dict.fromkeys(words("query all get where whereIn whereNull orderBy latest with withTrashed"), "query"),
+        **dict.fromkeys(
+            words("find findOrFail first firstOrFail create firstOrCreate firstOrNew updateOrCreate"), "row"
+        ),
+    },
     imports=_imports,
     locate=_locate,
 )

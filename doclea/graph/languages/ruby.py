@@ -56,6 +56,12 @@ RULES = Rules(
     shared_namespace=True,
     open_types=True,
     same_methods=words("dup clone freeze tap"),
+    model_bases=words("Base"),
+    querying={
+        **dict.fromkeys(words("all where not order limit joins includes preload distinct lock unscoped"), "query"),
+        **dict.fromkeys(words("find find_by find_by! first first! last take create create!"), "row"),
+        **dict.fromkeys(words("find_or_create_by find_or_create_by! find_or_initialize_by"), "row"),
+    },
     imports=_imports,
     locate=_locate,
     reaches=lambda provider, user, layout: user.endswith(".erb"),

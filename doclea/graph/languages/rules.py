@@ -16,12 +16,16 @@ ARRAY = "[]"
 MAP = "{}"
 TUPLE = "()"
 STORE = "(store)"
+QUERY = "(query)"
 # What precedes the names under which components and templates' helpers are provided to a whole project.
 COMPONENT = "<"
 HELPER = "{{"
 
-# What a function gives: its argument, a list of such, one element of it, a map's values, or (number, element) pairs.
-Passing = Literal["same", "list", "element", "values", "numbered"]
+# What a function gives: its argument, a list of such, one element of it, a map's values, (number, element) pairs,
+# or a row of the model or query that it is given.
+Passing = Literal["same", "list", "element", "values", "numbered", "row"]
+# What a member of a model's class, or of a query for its rows, is or gives. A pair is a row and whether it is new.
+Querying = Literal["manager", "query", "row", "pair"]
 
 
 @dataclass(frozen=True)
@@ -245,6 +249,10 @@ class Rules:
     """Methods of library containers that pass each element to a function."""
     library_functions: Mapping[str, Passing] = field(default_factory=dict)
     """Functions of libraries whose result is made of their first argument."""
+    model_bases: frozenset[str] = frozenset()
+    """Library types whose subtypes are an ORM's models."""
+    querying: Mapping[str, Querying] = field(default_factory=dict)
+    """The members that an ORM gives its models' classes and their queries."""
     closed_libraries: bool = False
     """The methods of a library's type give none of the project's types, unless the type is generic."""
     library_results: Mapping[str, str] = field(default_factory=dict)

@@ -1,7 +1,7 @@
 """The little that is known of libraries' generic types: enough to follow the project's values through them."""
 
 from doclea.graph.extract import facts as f
-from doclea.graph.languages.rules import ARRAY, MAP, NULL, TUPLE, Passing, Rules
+from doclea.graph.languages.rules import ARRAY, MAP, NULL, QUERY, TUPLE, Passing, Rules
 from doclea.graph.resolve.values import OUTSIDE, Class, Instance, Library, LibraryMember, Value, one_of
 
 _PAIR_METHODS = frozenset({"items", "entries", "entrySet"})
@@ -61,6 +61,8 @@ def passed_on(passing: Passing, argument: Value, rules: Rules) -> Value:
         return argument
     if passing == "list":
         return Library(ARRAY, (argument,), is_instance=True)
+    if passing == "row":
+        return Instance(argument.decl) if isinstance(argument, Class) else row_of(argument)
     if not isinstance(argument, Library):
         return None
     item = element(argument, rules) if passing == "values" else part(f.ELEMENT, "", argument, rules)
@@ -69,8 +71,22 @@ def passed_on(passing: Passing, argument: Value, rules: Rules) -> Value:
     return item if passing == "element" else Library(ARRAY, (item,), is_instance=True)
 
 
+def row_of(query: Value) -> Instance | None:
+    row = query.args[0] if isinstance(query, Library) and query.name == QUERY else None
+    return row if isinstance(row, Instance) else None
+
+
+def query_member(row: Instance, name: str, rules: Rules) -> Value:
+    """Any other member may be the project's own, as a scope is."""
+    query, kind = Library(QUERY, (row,), is_instance=True), rules.querying.get(name)
+    return query if kind == "manager" else LibraryMember(query, name) if kind else None
+
+
 def method_result(method: LibraryMember, rules: Rules) -> Value:
     owner, name = method.owner, method.name
+    if row := row_of(owner):
+        kind = rules.querying.get(name)
+        return row if kind == "row" else Library(TUPLE, (row, OUTSIDE), is_instance=True) if kind == "pair" else owner
     if name in rules.library_results and not (owner.args and name in rules.element_methods):
         return Library(rules.library_results[name], is_instance=True)
     if not owner.args:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from doclea.graph.extract import listings
-from doclea.graph.extract.facts import TYPE_PARAMETER, Decl, last_name
+from doclea.graph.extract.facts import TYPE_PARAMETER, Decl, Expr, last_name
 from doclea.graph.model import Edge, EdgeKind
 from doclea.graph.resolve.evaluate import Evaluator
 from doclea.graph.resolve.links import BY_INFERENCE, BY_SCOPE, BY_TYPE
@@ -132,5 +132,12 @@ def _satisfied(evaluator: Evaluator, decl: Decl) -> tuple[Decl, ...]:
 
 def _same_shape(method: Decl, wanted: Decl) -> bool:
     is_visible = method.name[:1].isupper() or method.namespace == wanted.namespace
-    same_result = last_name(method.type) == last_name(wanted.type) or method.type.op != wanted.type.op
-    return is_visible and same_result and method.is_typed == wanted.is_typed and _same_parameters(wanted, method)
+    same_result = method.is_typed == wanted.is_typed and _same_type(method.type, wanted.type)
+    return is_visible and same_result and _same_parameters(wanted, method)
+
+
+def _same_type(one: Expr, other: Expr) -> bool:
+    """Several results are the arguments of one type."""
+    if one.op != other.op:
+        return True
+    return last_name(one) == last_name(other) and all(map(_same_type, one.args, other.args))

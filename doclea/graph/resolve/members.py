@@ -9,6 +9,7 @@ from doclea.graph.extract import listings
 from doclea.graph.extract.facts import Decl, Expr
 from doclea.graph.languages.rules import STORE
 from doclea.graph.model import CALLABLE_KINDS
+from doclea.graph.resolve import containers
 from doclea.graph.resolve.names import suited
 from doclea.graph.resolve.values import (
     AS_CALLEE,
@@ -71,6 +72,11 @@ class Members:
             if name in ("mutate", "mutateAsync") and (run := self.of(state, "mutationFn", want, asker)):
                 return run
             return self.of(state, name, want, asker) or (state if name == "actions" else None)
+        rules = self.files[asker].rules
+        if row := containers.row_of(holder):
+            # Active Record hands on to the model's class what a query does not know.
+            delegated = self.declared_on(Class(row.decl), name, want, asker) if rules.separate_statics else None
+            return containers.query_member(row, name, rules) or delegated
         if (declared := self.declared_on(holder, name, want, asker)) is not None:
             return declared
         if isinstance(holder, Library):
@@ -79,14 +85,17 @@ class Members:
             return LibraryMember(OUTSIDE, name)
         instance = _instance(holder)
         if instance is None:
-            return LibraryMember(OUTSIDE, name) if self.files[asker].rules.static_types else None
+            return LibraryMember(OUTSIDE, name) if rules.static_types else None
         lineage = self.lineage(instance)
-        if None in lineage or self.files[asker].rules.loose_holders:
+        libraries = (base.name for base in lineage if isinstance(base, Library))
+        if isinstance(holder, Class) and name in rules.querying and not rules.model_bases.isdisjoint(libraries):
+            return containers.query_member(instance, name, rules)
+        if None in lineage or rules.loose_holders:
             return None
         library = next((base for base in lineage if isinstance(base, Library)), None)
         if library and instance.decl.kind == "interface":
             return None  # The library only declares it, and the project's implementations may take the call.
-        is_known = library or name in self.files[asker].rules.root_members
+        is_known = library or name in rules.root_members
         return LibraryMember(library or OUTSIDE, name) if is_known else None
 
     def declared_on(self, holder: Value, name: str, want: int, asker: str) -> Named | None:

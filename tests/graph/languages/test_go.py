@@ -100,3 +100,16 @@ def test_embedding_within_a_package_and_of_a_librarys_interface():
         }
     """})  # fmt: skip
     assert sample.links("web.go", "implements") == {("Group", "web.go:Router"), ("Engine", "web.go:Router")}
+
+
+def test_every_one_of_several_results_must_fit_an_interface():
+    sample = check_calls({"a.go": """
+        package a
+        type Page struct{}
+        type Fetcher interface { Get(key string) (*Page, error) }
+        type Web struct{}
+        func (w Web) Get(key string) (page *Page, err error) { return }
+        type Cache struct{}
+        func (c Cache) Get(key string) (any, bool) { return nil, false }
+    """})  # fmt: skip
+    assert sample.links("a.go", "implements") == {("Web", "a.go:Fetcher")}
