@@ -85,7 +85,7 @@ def brief(
 
 def _introduction(snapshot: Snapshot) -> list[Part]:
     sentence = description(snapshot.library.records(), snapshot.entities.own_names)
-    steps = [Entry([line]) for line in commands(snapshot.graph, snapshot.lines)]
+    steps = [Entry([line]) for line in commands(snapshot.graph, snapshot.lines, snapshot.texts.listing.skipped)]
     if not steps:
         steps = [record_entry(each, sizes=_SIZES) for each in guides(snapshot.library.records())[:_GUIDES]]
     return [Part("## What it is", [Entry([sentence])] if sentence else []), Part("## How to build and test it", steps)]

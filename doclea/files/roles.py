@@ -46,7 +46,7 @@ _TEST = re.compile(
     r"|^testing/|(^|/)(test[_-][^/]*|conftest\.py|tests?\.\w+)$|[._-](tests?|spec|test-d)\.\w+$|[a-z0-9](Tests?|Spec)\.\w+$"
 )
 _EXAMPLE = re.compile(r"(^|/)_?(examples?|samples?|demos?|docs?|docs_src|bench(es|marks?)?|playground)/", re.I)
-_MIGRATIONS = re.compile(r"(?:.*?/)??(?:migrations?|migrate|alembic/versions)/", re.I)
+_MIGRATIONS = re.compile(r"(?:.*?/)??(?:(?:[a-z]+[_-])?migrations|migration|migrate|alembic/versions)/", re.I)
 _JVM_PACKAGE = re.compile(r"(src/\w+/(java|kotlin|scala)/).*/")
 _VENDORED = re.compile(r"(^|/)(_?vendor(ed)?|third[_-]?party|extern|cextern|bower_components|pods)/", re.I)
 _GENERATED_PATH = re.compile(

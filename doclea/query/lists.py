@@ -1,10 +1,11 @@
-"""Questions that may ask for a list: of the project's routes or tables, of a table's columns, or of a kind of file."""
+"""Questions that may ask for a list: of routes, tables, a table's columns, environment variables or a kind of file."""
 
 import re
 
 from doclea.query.filler import FILLER
+from doclea.query.intents.vocabulary import kind_of
 from doclea.query.model import Listed
-from doclea.text.terms import terms
+from doclea.text.terms import terms, words_in
 
 # Not as a part of a name or a path.
 _KINDS = re.compile(
@@ -15,15 +16,20 @@ _ALL_OF_A_KIND = re.compile(
     r"(?:list (?:all )?(?:the |our )?([a-z ]+)|wh(?:ich|at) ([a-z ]+) (?:are there|exist|do (?:we|you|I) have))\W*",
     re.I,
 )
-_ASKS_HOW = re.compile(r"(?:how(?! many)|why)\b", re.I)
+_VARIABLES = re.compile(r"\benv(?:ironment)? var(?:iable)?s\b", re.I)
+_OF_ANY_VARIABLE = frozenset(terms("set read support"))
+# Names tell which things are about something, and never which are not.
+_ASKS_MORE = re.compile(r"^(?:how(?! many)|why)\b|\b(?:no|not|never|without|except)\b|n['’]t\b", re.I)
 _FRAME = re.compile(r"^list\b|\b(?:in )?the (?:database|db)\b", re.I)
 
 
 def list_asked(question: str) -> Listed | None:
-    if _ASKS_HOW.match(question):
+    if _ASKS_MORE.search(question):
         return None
     if found := _KINDS.search(question):
         return Listed("route" if found[1] else "table", _terms(_KINDS.sub("", question)))
+    if _VARIABLES.search(question):
+        return Listed("variable", _terms(_VARIABLES.sub("", question)) - _OF_ANY_VARIABLE)
     if _COLUMNS.search(question) and _OF_A_TABLE.search(question):
         return Listed("column", _terms(_OF_A_TABLE.sub("", _COLUMNS.sub("", question))))
     if found := _ALL_OF_A_KIND.fullmatch(question):
@@ -33,4 +39,5 @@ def list_asked(question: str) -> Listed | None:
 
 
 def _terms(text: str) -> frozenset[str]:
-    return frozenset(terms(_FRAME.sub("", text))) - FILLER
+    words = (word for word in words_in(_FRAME.sub("", text)) if kind_of(word.lower()) != "WHOLE")
+    return frozenset(terms(" ".join(words))) - FILLER

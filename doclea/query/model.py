@@ -70,7 +70,7 @@ class Phrase:
 class Listed:
     """What a question such as "which routes are there for users?" may ask to have listed."""
 
-    kind: Literal["route", "table", "column", "file"]
+    kind: Literal["route", "table", "column", "variable", "file"]
     terms: frozenset[str]
     """Its other terms, which may say of which."""
     folder: str = ""
@@ -125,6 +125,8 @@ class Query:
     """A label or a message."""
     key: Phrase | None = None
     """A setting or the like that it mentions."""
+    versioned: str = ""
+    """The package or tool whose version it asks for."""
     urls: Sequence[str] = ()
     """Their paths, each after its method if that is given."""
 

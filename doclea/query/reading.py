@@ -15,7 +15,7 @@ from doclea.query.intents.features import Word, clauses_of, plain, words_of
 from doclea.query.intents.vocabulary import NAME, kind_of
 from doclea.query.lists import list_asked
 from doclea.query.model import Intent, Keywords, Query, RelationAsked
-from doclea.query.phrases import key_quoted, phrase_quoted
+from doclea.query.phrases import key_quoted, phrase_quoted, version_asked
 from doclea.query.ways import with_way
 from doclea.settings import Route
 from doclea.text.markdown import without_terminal_codes
@@ -122,6 +122,9 @@ def read_query(
     is_pasted = is_report and len(lines) > 1 and (NAME in plain(said) or _TROUBLE.search(text))
     if is_report:  # In a report, a phrase such as "who calls" is an aside.
         intents, relations = intents & {"why"} | {"search"}, []
+    if intents == {"overview"}:  # Any page may say "this project".
+        whole = terms(" ".join(word for word in words if kind_of(word) == "WHOLE"))
+        weights, filler = {term: weight for term, weight in weights.items() if term not in whole}, filler - {*whole}
     query = Query(
         text=text,
         route="code" if is_pasted or (frames and len(lines) > 1) else _route(tuple(said), intents),
@@ -153,6 +156,7 @@ def read_query(
         listed=None if is_report else list_asked(title),
         phrase=None if is_report else phrase_quoted(title),
         key=None if is_report else key_quoted(title),
+        versioned="" if is_report else version_asked(title),
         urls=list(dict.fromkeys(map("".join, _ADDRESS.findall(text))))[:_MAX_MESSAGES],
     )
     return with_way(query)

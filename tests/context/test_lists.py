@@ -15,6 +15,18 @@ FILES = {
     "garden/chat/commands/greet.py": "def greet():\n    pass\n",
     "garden/WaterCommand.java": "class WaterCommand {}\n",
     "garden/help.py": "def list_commands():\n    return []\n",
+    "db/migrations/1_command.sql": "CREATE TABLE hoses (id int, feet int);\n",
+    "db/migrations/2.sql": "ALTER TABLE hoses RENAME COLUMN feet TO metres;\n",
+    "garden/settings.py": 'import os\nURL = os.environ["GARDEN_URL"]\nLENGTH = env_int(\n    "HOSE_LENGTH")\n'
+    '# os.getenv("OLD_NAME")\nos.environ["TZ"] = "UTC"\n',
+    "garden/agent.rb": 'def agent(request)\n  request.env["HTTP_USER_AGENT"]\nend\n',
+    "web/serve.js": "listen(process.env.PORT);\n",
+    "web/app/api/pots/route.ts": "export function GET() {}\n",
+    "web/app/login/route.ts": "export function POST() {}\n",
+    "web/package.json": '{"dependencies": {\n  "vue-router": "^4.0.0", "plugin-vue": "5",\n  "vue": "~3.5.1"\n}}',
+    "requirements.txt": "# Django 4 is too old.\nDjango[argon2]==5.1\ndjango-filter==24.1\n",
+    "Dockerfile": "FROM python:3.13-slim\nRUN python manage.py check\n",
+    "Gemfile.lock": "rails (8.0.1)\n",
     "db/schema.rb": 'ActiveRecord::Schema.define do\n  create_table "trays", force: :cascade do |t|\n'
     '    t.integer "cells"\n    t.index ["cells"]\n  end\nend\n',
 }
@@ -50,3 +62,46 @@ def test_a_kind_of_file_is_listed_from_the_folders_of_its_name(garden):
     assert "- garden/management/commands/sow.py" in text
     assert "def list_commands" in garden.context("list all commands").text
     assert "Files" not in garden.context("which jobs are there?").text
+
+
+def test_the_columns_of_a_table_that_only_migrations_know(garden):
+    text = garden.context("what columns does the hoses table have?").text
+    assert "`hoses` db/migrations/1_command.sql:1 has 2 declarations of columns. These are what the migrations" in text
+    assert text.endswith("- `id int`\n- `metres int`")
+
+
+def test_environment_variables_are_listed_where_code_reads_them(garden):
+    text = garden.context("which env vars can I set?").text
+    assert "3 environment variables. " in text
+    assert "narrowed" not in text
+    for line in ("`GARDEN_URL` garden/settings.py:2", "`HOSE_LENGTH` garden/settings.py:4", "`PORT` web/serve.js:1"):
+        assert f"- {line}" in text
+    assert "1 environment variable of 3" in garden.context("which environment variables are there for the hose?").text
+
+
+@pytest.mark.parametrize(
+    ("question", "line"),
+    [
+        ("which version of django do we use?", "requirements.txt:2 `Django[argon2]==5.1`"),
+        ("what's the Vue version?", 'web/package.json:3 `"vue": "~3.5.1"`'),
+        ("what python version do I need", "Dockerfile:1 `FROM python:3.13-slim`"),
+        ("version of rails", "Gemfile.lock:1 `rails (8.0.1)`"),
+    ],
+)
+def test_a_version_is_found_in_whatever_gives_it(garden, question, line):
+    text = garden.context(question).text
+    assert text.endswith(f"has a version in 1 file.\n- Given: {line}")
+    assert "```" not in text
+
+
+def test_no_list_stands_for_the_routes_that_lack_something_or_need_it(garden):
+    assert "2 routes, in" in garden.context("which routes are there in this app?").text
+    for question in ("which routes need no login?", "which endpoints don't check the login?"):
+        assert "Routes" not in garden.context(question).text
+    text = garden.context("which routes need size?").text
+    assert "`Search.size`" not in text
+    assert "not narrowed down" in text or "Routes" not in text
+
+
+def test_a_route_whose_handler_says_nothing_is_listed_with_its_file(garden):
+    assert "- `GET /api/pots` web/app/api/pots/route.ts:1" in garden.context("list the routes").text

@@ -65,7 +65,8 @@ def _scope(snapshot: Snapshot, filters: Filters) -> Scope:
     allows = allowed_paths(snapshot.graph, filters) or (lambda path: True)
     # Until the words are indexed, a search for one reads every file.
     records, texts = snapshot.library.records(), None if snapshot.pending_files else snapshot.texts
-    return Scope(snapshot.entities, snapshot.graph, snapshot.lines, records, wants, allows, is_stale, texts)
+    skipped = snapshot.texts.listing.skipped
+    return Scope(snapshot.entities, snapshot.graph, snapshot.lines, records, wants, allows, is_stale, texts, skipped)
 
 
 def _content(insight: Insight) -> Content:

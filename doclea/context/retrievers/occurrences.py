@@ -13,7 +13,7 @@ from doclea.graph.relations.holders import fitted_lines
 from doclea.graph.relations.keys import KeyUses, key_uses
 from doclea.graph.relations.lookup import find_symbols
 from doclea.graph.relations.mentions import looks_like_code
-from doclea.graph.relations.packages import package_asked, package_uses
+from doclea.graph.relations.packages import package_asked, package_uses, versions_given
 from doclea.graph.relations.phrases import is_in_code, phrase_uses
 from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.graph.store.routes import is_request
@@ -87,6 +87,8 @@ def with_occurrences(
 
 
 def _package(snapshot: Snapshot, query: Query, allowed: Callable[[str], bool]) -> _Sought | None:
+    if query.versioned and (given := versions_given(snapshot.graph, snapshot.texts, allowed, query.versioned)):
+        return _Sought(query.versioned, given, _PART_FOR_A_WORD, lambda _: False, is_all=True)
     package = package_asked(snapshot.graph, query)
     found = package and package_uses(snapshot.graph, snapshot.texts, allowed, package)
     return _Sought(package, found, _PART_OF_BUDGET, _spanning(found)) if package and found else None

@@ -43,7 +43,7 @@ def overview(scope: Scope) -> Iterator[Insight | None]:
 
 
 def build_report(scope: Scope) -> Insight | None:
-    lines = commands(scope.graph, scope.lines, scope.allows)
+    lines = commands(scope.graph, scope.lines, scope.skipped, scope.allows)
     cited = list(islice(filter(scope.wants, guides(scope.records)), RECORDS_CITED))
     lines += [f"Described in {scope.cite(cited)}."] * bool(cited)
     ids = [record.id for record in cited]
@@ -128,7 +128,7 @@ def _routes(scope: Scope, paths: Iterable[str]) -> Counter[str]:
 
 def _tables_line(scope: Scope) -> list[str]:
     tables = tables_of(Reporter(scope.graph, scope.lines, scope.texts, scope.allows)) if scope.texts else None
-    if tables is None or tables.source == "statements" or len(tables.found) < 2:
+    if tables is None or len(tables.found) < 2:
         return []
     found = sorted(tables.found, key=lambda table: -scope.graph.centrality[table.node.index])
     paths = {table.node.path for table in found}

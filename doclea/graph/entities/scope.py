@@ -1,6 +1,6 @@
 """What one question may be told of: the code and the records of this moment, as far as they pass its filters."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from doclea.graph.entities.entity_graph import Citations, EntityGraph
@@ -26,6 +26,8 @@ class Scope:
     is_stale: Callable[[Record], bool] = lambda _: False
     texts: TextFiles | None = None
     """Without them, the database's tables are not looked for."""
+    skipped: Container[str] = ()
+    """The files that are there and not read."""
 
     @property
     def modules(self) -> Modules:

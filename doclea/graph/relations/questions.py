@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
+from doclea.graph.model import VALUE_KINDS
 from doclea.graph.relations.flows import flow_of
 from doclea.graph.relations.holders import fitted_lines
 from doclea.graph.relations.inventory import inventory
@@ -56,6 +57,11 @@ def answer_question(reporter: Reporter, query: Query, found: Sequence[tuple[Node
         return answer
     relations = [] if package_asked(reporter.graph, query) else query.relations
     meant = [_meant(reporter, asked.subject) for asked in relations]
+    if query.listed and query.listed.kind == "route":  # "Which routes need auth?" is not about a field of that name.
+        meant = [
+            [each for each in subjects if asked.is_code or each.main.kind not in VALUE_KINDS]
+            for asked, subjects in zip(relations, meant, strict=True)
+        ]
     for asked, subjects in zip(relations, meant, strict=True):
         only_tables = bool(query.listed and not asked.is_code)
         has_choice = len(subjects) > 1 or (only_tables and subjects)

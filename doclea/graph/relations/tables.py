@@ -1,14 +1,15 @@
-"""The tables of the project's database: in a schema, as an ORM's models, or in the statements that create them."""
+"""The tables of the project's database: in a schema, as an ORM's models, or as its migrations leave them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import starmap
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from doclea.files.roles import Role, migrations_folder
 from doclea.graph.languages.conventions import is_stored
+from doclea.graph.relations.migrations import migrated
 from doclea.graph.relations.occurrences import role_in, symbols_named
 from doclea.graph.relations.reports import Reporter
 from doclea.graph.store.code_graph import CodeGraph, Node
@@ -39,8 +40,6 @@ _BASE = re.compile(r"(?:Base|App)?Model")
 _RAILS_SCHEMA = "db/schema.rb"
 _RAILS_TABLE = re.compile(r'create_table "(\w+)".{0,300}+\n((?: +t\..*\n)+)')
 _RAILS_COLUMN = re.compile(r"(?m)^ +t\.(?!index|\w+_constraint)(.+)")
-_CREATES = r"(?i)\bcreate\s+table\s+(?:if\s+not\s+exists\s+)?(?:\w+\.)?[\"`\[]?(\w+)[\"`\]]?\s*\("
-_STATEMENTS = dict.fromkeys(("CREATE TABLE", "create table"), _CREATES)
 
 
 class Table(NamedTuple):
@@ -48,10 +47,12 @@ class Table(NamedTuple):
     node: Node
     """Its declaration, or the code around that."""
     line: int
+    migrated_columns: Mapping[str, str] | None = None
+    """If it is known only from migrations: the declaration of each."""
 
 
 class Tables(NamedTuple):
-    source: Literal["schema", "models", "statements"]
+    source: Literal["schema", "models", "migrations"]
     found: list[Table]
 
     @property
@@ -60,22 +61,27 @@ class Tables(NamedTuple):
 
 
 def tables_of(reporter: Reporter) -> Tables:
-    """From whichever source knows most. Statements come last, since they also create tables that are gone."""
+    """From whichever source knows most. Migrations are the least sure, so they must know far more than a schema."""
     schema = Tables("schema", _once(_declared(reporter)))
     best = max(schema, Tables("models", _models(reporter)), key=lambda each: len(each.found))
-    return best if best.found else Tables("statements", _once(starmap(Table, _marks(reporter, _STATEMENTS))))
+    if best is schema and len(replayed := _migrated(reporter)) > 2 * len(schema.found):
+        return Tables("migrations", replayed)
+    return best
 
 
 def columns_of(reporter: Reporter, is_meant: Callable[[str], bool]) -> tuple[Table, list[str]] | None:
     """The first table whose name passes, and the declarations of its columns."""
     for table in (each for each in tables_of(reporter).found if is_meant(each.name)):
-        if fields := fields_of(reporter.graph, table):
+        if table.migrated_columns is None and (fields := fields_of(reporter.graph, table)):
             return table, [each.symbol.signature for each in fields]
     for path in filter(reporter.allowed, reporter.graph.paths_ending(_RAILS_SCHEMA)):
         text = "\n".join(reporter.lines(path) or ())
         for found in (each for each in _RAILS_TABLE.finditer(text) if is_meant(each[1])):
             file, line = reporter.graph.node(reporter.graph.nodes_in(path).start), text.count("\n", 0, found.start())
             return Table(found[1], file, line + 1), _RAILS_COLUMN.findall(found[2])
+    for table in _migrated(reporter):
+        if is_meant(table.name) and table.migrated_columns:
+            return table, list(table.migrated_columns.values())
     return None
 
 
@@ -113,10 +119,19 @@ def _declared(reporter: Reporter) -> Iterator[Table]:
             yield from (_table(graph.node(each)) for each in structs[graph.file_of[structs] == number].tolist())
 
 
+def _migrated(reporter: Reporter) -> list[Table]:
+    graph = reporter.graph
+    return [
+        Table(each.name, graph.node(index), each.line, each.columns)
+        for each in migrated(reporter.texts, partial(_is_own, reporter))
+        if (index := graph.at_line(each.path, each.line)) is not None
+    ]
+
+
 def _models(reporter: Reporter) -> list[Table]:
     """The marked classes and their subclasses."""
     graph, marked = reporter.graph, list[Node]()
-    for name, node, _ in _marks(reporter, _MODELS):
+    for name, node in _marks(reporter):
         if name:
             used = graph.file_of[graph.edges.target[graph.edges_from(graph.nodes_in(node.path))]]
             classes = [each for each in symbols_named(graph, name) if each.kind == "class"]
@@ -141,15 +156,15 @@ def _is_model(reporter: Reporter, node: Node) -> bool:
     return not (is_inner or migrations_folder(node.path) or _BASE.fullmatch(symbol.name) or _ABSTRACT.search(source))
 
 
-def _marks(reporter: Reporter, patterns: dict[str, str]) -> Iterator[tuple[str, Node, int]]:
-    """For each match: its group if it has one, the code around it, and its line."""
-    for words, pattern in patterns.items():
+def _marks(reporter: Reporter) -> Iterator[tuple[str, Node]]:
+    """For each mark of a model: its group if it has one, and the code around it."""
+    for words, pattern in _MODELS.items():
         for path in filter(lambda path: _is_own(reporter, path), reporter.texts.that_may_hold(words)):
             text, line, counted = "\n".join(reporter.lines(path) or ()), 1, 0
             for found in re.finditer(pattern, text):
                 line, counted = line + text.count("\n", counted, found.end()), found.end()
                 if (index := reporter.graph.at_line(path, line)) is not None:
-                    yield found[1] if found.lastindex else "", reporter.graph.node(index), line
+                    yield found[1] if found.lastindex else "", reporter.graph.node(index)
 
 
 def _table(node: Node) -> Table:

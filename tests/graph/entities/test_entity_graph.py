@@ -131,7 +131,7 @@ def test_no_community_is_one_file(scanned):
 
 def test_a_manifest_implies_the_commands_that_no_task_gives_and_a_broken_one_gives_none(scanned):
     files = {"go.mod": "module a\n", "main.go": "package main\n", "justfile": "test *args:\n", "package.json": "[{"}
-    assert commands(*scanned(files)) == ["Build: `go build ./...`.", "Test: `just test`."]
+    assert commands(*scanned(files), ()) == ["Build: `go build ./...`.", "Test: `just test`."]
 
 
 def test_code_with_a_decision_gets_its_surroundings(scope):

@@ -74,10 +74,10 @@ def test_a_table_counts_once_however_many_databases_have_a_schema(tables):
     assert tables(files) == ("schema", ["pots"])
 
 
-def test_statements_tell_only_where_nothing_else_does(tables):
+def test_migrations_tell_only_where_nothing_else_does(tables):
     files = {
         "migrations/1.sql": POTS,
         "store.go": "package store\n// Create table names.\nconst s = `create table if not exists beds (id)`\n",
     }
-    assert tables(files) == ("statements", ["beds", "pots"])
+    assert tables(files) == ("migrations", ["beds", "pots"])
     assert tables({"schema.prisma": "model Pot {\n  id Int\n}\n"}) == ("schema", ["Pot"])

@@ -8,17 +8,17 @@ from doclea.graph.languages.schemas.scanning import Schema
 from doclea.graph.model import SymbolKind
 
 _HIDDEN = re.compile(r"--[^\n]*+|/\*.*?(?:\*/|\Z)|'(?:[^'\\\n]|\\[^'\n]|\\'(?![,);\s]))*+\\?'?", re.DOTALL)
-_NAME = r"""(?:["`\[]?\w++["`\]]?\.){0,2}["`\[]?(?P<name>[^\W\d]\w*+)["`\]]?"""
+NAME = r"""(?:["`\[]?\w++["`\]]?\.){0,2}["`\[]?(?P<name>[^\W\d]\w*+)["`\]]?"""
 _STATEMENT = re.compile(
     r"\b(?P<verb>CREATE|ALTER)\s++(?:(?:OR|REPLACE|ALTER|TEMP|TEMPORARY|UNLOGGED|VIRTUAL|MATERIALIZED|FOREIGN|EXTERNAL"
     r"|GLOBAL|UNIQUE)\s++){0,4}(?P<what>TABLE|VIEW|FUNCTION|PROCEDURE|TRIGGER|TYPE|INDEX)\s++"
-    rf"(?:(?:CONCURRENTLY|IF|NOT|EXISTS|ONLY)\s++){{0,4}}(?!ON\b){_NAME}\s*+",
+    rf"(?:(?:CONCURRENTLY|IF|NOT|EXISTS|ONLY)\s++){{0,4}}(?!ON\b){NAME}\s*+",
     re.IGNORECASE,
 )
 _KINDS: dict[str, SymbolKind] = {"table": "struct", "view": "struct", "type": "type", "index": "constant"}
-_COLUMN = re.compile(rf"(?<=[(,])\s*+{_NAME}")
+COLUMN = re.compile(rf"(?<=[(,])\s*+{NAME}")
 _ADDED = re.compile(
-    rf"\b(?:ADD\s++(?:(?:COLUMN|IF|NOT|EXISTS)\s++){{0,4}}|RENAME\s++COLUMN\s++\S++\s++TO\s++){_NAME}", re.I
+    rf"\b(?:ADD\s++(?:(?:COLUMN|IF|NOT|EXISTS)\s++){{0,4}}|RENAME\s++COLUMN\s++\S++\s++TO\s++){NAME}", re.I
 )
 _CONSTRAINT = re.compile(
     r"(?:CONSTRAINT|PRIMARY|FOREIGN|UNIQUE|CHECK|EXCLUDE|LIKE|FULLTEXT|SPATIAL)\b"
@@ -31,7 +31,7 @@ _END = re.compile(
     r"(?P<quote>\$\w*+\$).*?(?:(?P=quote)|\Z)|\bEND\s++(?:IF|LOOP|WHILE)\b|\b(?:BEGIN|CASE|END)\b|;", re.I | re.S
 )
 _USED = re.compile(
-    rf"\b(?:FROM|JOIN|INTO|UPDATE|REFERENCES|TABLE|ON|CALL|FUNCTION|PROCEDURE)\s++(?:ONLY\s++)?{_NAME}(?!\.)", re.I
+    rf"\b(?:FROM|JOIN|INTO|UPDATE|REFERENCES|TABLE|ON|CALL|FUNCTION|PROCEDURE)\s++(?:ONLY\s++)?{NAME}(?!\.)", re.I
 )
 _BLOCKS = words("begin case")
 
@@ -53,7 +53,7 @@ def read(path: str, text: str) -> Schema:
             named.add(found.start("name"))
             schema.declare(found, _KINDS.get(what, "function"), end, known_as=found["name"].lower())
             if what == "table" and code.startswith("(", found.end()):
-                _columns(schema, _COLUMN, found.end() + 1, min(schema.closed(found.end()) - 1, end), "")
+                _columns(schema, COLUMN, found.end() + 1, min(schema.closed(found.end()) - 1, end), "")
         elif what == "table":
             _columns(schema, _ADDED, found.end(), end, found["name"])
     used = (found for found in _USED.finditer(code) if found.start("name") not in named)
@@ -63,9 +63,14 @@ def read(path: str, text: str) -> Schema:
 
 def _columns(schema: Schema, pattern: re.Pattern[str], start: int, end: int, table: str) -> None:
     for column, column_end in schema.members(pattern, start, end):
-        is_quoted = column.end() > column.end("name")
-        if is_quoted or not _CONSTRAINT.match(schema.code, column.start("name")):
+        if is_column(schema, column):
             schema.declare(column, "field", column_end, table)
+
+
+def is_column(schema: Schema, found: re.Match[str]) -> bool:
+    """For a match that ends in a `NAME`, where a constraint may stand too."""
+    is_quoted = found.end() > found.end("name")
+    return is_quoted or not _CONSTRAINT.match(schema.code, found.start("name"))
 
 
 def _end(code: str, start: int, limit: int) -> int:
