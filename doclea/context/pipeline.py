@@ -46,8 +46,8 @@ from doclea.results import SectionLimits
 from doclea.settings import Settings, Source
 
 _RECORDS_SEARCHED = 30
-# A list that answers in full leaves a manual as little to add as so many sections of code would.
-_SECTIONS_OF_A_LIST = 4
+# A list or a graph that answers in full leaves a manual as little to add as so many sections of code would.
+_SECTIONS_OF_AN_ANSWER = 4
 _COMMITS_OF_A_BRIEFING = 5
 
 
@@ -122,7 +122,8 @@ def answer(
         candidates = [*(hit for _, hit in hits), *listed] if request.include_code_graph else []
     with timings.stage("rag"):  # The code in turn brings the memories and commits that are linked to it.
         found = found if query.route == "memory" or hint else within_scopes(snapshot, found, code)
-        leading = _SECTIONS_OF_A_LIST if is_list else min(2, len(code)) * (query.route == "code")
+        is_answered = is_list or (searched.is_answered and "why" not in query.intents)
+        leading = _SECTIONS_OF_AN_ANSWER if is_answered else min(2, len(code)) * (query.route == "code")
         tied = with_ties(snapshot, query, found, subject, filters)
         prose = record_candidates(tied, snapshot.library.records(), leading * request.include_code_graph)
         candidates += prose + retrieve_web(request.web_results, query.text, prose_vector, snapshot.embedder)

@@ -74,3 +74,36 @@ def test_a_decision_that_answers_takes_the_place_of_the_commits_behind_its_code(
     project.store("VAT is rounded down, since the accountants ask for it.", type="decision", symbols=["vat_for"])
     text = project.context("why does vat_for round down?").text
     assert "accountants" in text and "old server" not in text
+
+
+def test_a_page_that_differs_only_in_the_version_of_its_paths_is_shown_once(project, shop):
+    page = "# Refunds\n\nSend `POST /api/{}/refunds` to give a customer the money back.\n"
+    shop.write({f"docs/{version}.md": page.format(version) for version in ("v1", "v2")})
+    assert project.context("why would we give a customer the money back?").text.count("/refunds`") == 1
+
+
+def test_an_answer_of_the_graph_brings_no_document_for_a_shared_word(project, shop):
+    record = "# 1. Glaze names\n\nStatus: Accepted\n\n## Decision\n\nA glaze is named when we fire the first pot.\n"
+    shop.write({
+        "docs/adr/0001-glaze-names.md": record,
+        "README.md": "# Kiln\n\nKiln is a planner.\n\n## Sponsors\n\nSponsor us to keep this project growing.\n",
+        "kiln.py": "def fire_pot():\n    pass\n\n\ndef evening():\n    fire_pot()\n",
+    })  # fmt: skip
+    assert "### 1. Glaze" not in project.context("who calls fire_pot?").text
+    assert "Sponsor us" not in project.context("what is this project?").text
+    assert "A glaze is named" in project.context("how are glazes named?").text
+
+
+def test_an_overview_reads_a_centred_slogan_and_the_lock_file_s_package_manager(project, shop):
+    readme = '<p align="center">\n  <i>Kiln is a planner for potters.</i>\n</p>\n\n## Needs\n\n- A server with Node.\n'
+    shop.write({"README.md": readme, "package.json": '{"scripts": {"build": "vite"}}', "pnpm-lock.yaml": "a: 1\n"})
+    for text in (project.context("what is this project?").text, project.brief().text):
+        assert "Kiln is a planner for potters." in text
+        assert "`pnpm run build`" in text
+    shop.write({"README.md": readme.partition("</p>")[2]})
+    assert "A server with" not in project.brief().text
+
+
+def test_a_variable_of_a_method_s_name_is_no_possible_use(project, shop):
+    shop.write({"kiln.py": "class Kiln:\n    def glow(self):\n        pass\n\n\ndef watch():\n    glow = 1\n"})
+    assert "Possibly" not in project.context("who calls Kiln.glow?").text

@@ -62,6 +62,8 @@ class FoundCode:
     log_odds: float = -math.inf
     is_list: bool = False
     """A list is the whole answer. Its section is that of its first entry, which matters no more than the rest."""
+    is_answered: bool = False
+    """The graph says all that was asked."""
 
 
 def corpus_of(snapshot: Snapshot, filters: Filters) -> Corpus:
@@ -110,7 +112,8 @@ def retrieve_code(
     searched = _candidates(snapshot, query, found, room, roominess)
     hint = _hint(query, found) if is_weak and worth == 1 and hits else ""
     ranked = sorted([*answered, *searched], key=lambda each: -each[1].relevance)
-    return FoundCode(ranked, hint, found.confidence.log_odds, is_list)
+    is_answered = bool(answered and is_all) or query.intents == {"overview"}
+    return FoundCode(ranked, hint, found.confidence.log_odds, is_list, is_answered)
 
 
 def _rejected_last(hits: list[CodeHit], query: Query) -> list[CodeHit]:

@@ -4,6 +4,7 @@
 """
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,7 +23,7 @@ from doclea.graph.store.code_graph import Node
 from doclea.indexing.snapshot import Snapshot
 from doclea.memory.files.fields import seconds_of
 from doclea.memory.index.filters import record_test
-from doclea.memory.record import COMMITS, MEMORIES, RELEVANCE_FLOOR, Hit, MemoryWeights, Record, RecordFilter
+from doclea.memory.record import COMMITS, DOCS, MEMORIES, RELEVANCE_FLOOR, Hit, MemoryWeights, Record, RecordFilter
 from doclea.query import Query
 from doclea.requests import Filters
 from doclea.text.terms import words_in
@@ -42,6 +43,7 @@ _UNASKED_HISTORY = 0.7
 _ALIKE = 0.6
 _CROWD = 4
 _RECENT_HITS, _RECENT_COMMITS = 5, 6
+_VERSION = re.compile(r"/v\d[\d.]*(?=/)")
 
 
 @dataclass(frozen=True)
@@ -204,11 +206,13 @@ def _with_diminishing_returns(found: Sequence[Found], after: int) -> list[Found]
     """Best first. A manual touches on a topic in many places, and each further one says less that is new."""
     ranked, worth = [], _FURTHER_DOCUMENT**after
     for each in sorted(found, key=lambda each: -each.hit.relevance):
-        if each.hit.record.collection != MEMORIES and each.hit.record.type == "note" and not each.why:
-            ranked.append(replace(each, hit=replace(each.hit, relevance=each.hit.relevance * worth)))
-            worth *= _FURTHER_DOCUMENT
-        else:
-            ranked.append(each)
+        if each.hit.record.collection == MEMORIES or each.why:
+            share = 1.0
+        elif each.hit.record.type == "note":
+            share, worth = worth, worth * _FURTHER_DOCUMENT
+        else:  # Each decision record has a subject of its own.
+            share = _FURTHER_DOCUMENT**after
+        ranked.append(replace(each, hit=replace(each.hit, relevance=each.hit.relevance * share)))
     return sorted(ranked, key=lambda each: -each.hit.relevance)
 
 
@@ -260,8 +264,9 @@ def _crowds(records: Iterable[Record]) -> dict[str, str]:
 
 
 def _plain_text(record: Record) -> tuple[str, int]:
-    """What two records share if one is a copy of the other."""
-    return " ".join(record.content[:2000].split()).casefold(), len(record.content) // 2000
+    """What two records share if one is a copy of the other, as a page is in the manual of each version."""
+    text = " ".join(record.content[:2000].split()).casefold()
+    return _VERSION.sub("", text) if record.collection == DOCS else text, len(record.content) // 2000
 
 
 def memory_provenance(found: Found) -> MemoryProvenance:

@@ -22,6 +22,8 @@ _SYMBOLS_WEIGHED = 40
 # Hidden files, and the scripts that Maven and Gradle put into every project.
 _HIDDEN = re.compile(r"(^|/)(\.|(mvnw|gradlew)$)")
 _TYPING_ONLY = ("_typeshed", "typing_extensions")
+# In Go, a type fits interfaces that it knows nothing of. Elsewhere it imports them too.
+_UNAWARE = [EDGE_KINDS.index("implements"), EDGE_KINDS.index("overrides")]
 _NAMED_KINDS = [KINDS.index(kind) for kind in CALLABLE_KINDS | TYPE_KINDS]
 
 
@@ -53,7 +55,8 @@ class Modules:
     def uses(self) -> dict[str, Counter[str]]:
         """For each module the others that it uses, and by how many pairs of symbols."""
         graph, edges = self.graph, self.graph.edges
-        pairs = distinct(edges.source[edges.is_fact] << 32 | edges.target[edges.is_fact])
+        kept = edges.is_fact & ~np.isin(edges.kind, _UNAWARE)
+        pairs = distinct(edges.source[kept] << 32 | edges.target[kept])
         files = graph.file_of[pairs >> 32] << 32 | graph.file_of[pairs & (2**32 - 1)]
         uses: dict[str, Counter[str]] = {path: Counter() for path in self.weights}
         for pair, count in zip(*(each.tolist() for each in np.unique(files, return_counts=True)), strict=True):

@@ -16,6 +16,9 @@ from doclea.text.terms import WORD
 
 _README = re.compile(r"readme(\.\w+)?", re.IGNORECASE)
 _README_SECTIONS = 4
+_STYLING = re.compile(r"\*\*|</?(?:p|b|i|em|strong|div|br)\b[^<>]{0,100}>")
+# Not an item of a list, as of requirements.
+_SLOGAN = re.compile(r"(?![-*+] )\W*an?\b", re.I)
 _DEFINES = re.compile(r" is (an?|the)\b")
 _SUBJECT = re.compile(r"\W*(?!This|It\b)([\w-]+)\W* is (?:an?|the)\b")
 # "A list of questions can be found here" says something, and not what the project is.
@@ -33,12 +36,12 @@ def description(records: Mapping[str, Record], names: Collection[str] = ()) -> s
     """The sentence in which the README says what the project is, rather than its news or its badges; or ""."""
     slogans: list[str] = []
     for section in _readme(records):
-        for sentence in opening_sentences(section.content[:4000].replace("**", ""), 12):
+        for sentence in opening_sentences(_STYLING.sub("", section.content[:4000]), 12):
             words = [*WORD.findall(sentence.lower()), "", ""]
             is_its_deed = words[0] in names and len(words[1]) > 1 and words[1].endswith("s")
             if is_its_deed or (_DEFINES.search(" ".join(words[:6])) and not slogans) or _SUBJECT.match(sentence):
                 return finished(sentence)
-            slogans += [sentence.rstrip(" ·|")] * (words[0] in ("a", "an") and not _CLAUSE.match(sentence))
+            slogans += [sentence.rstrip(" ·|")] * bool(_SLOGAN.match(sentence) and not _CLAUSE.match(sentence))
     return finished(slogans[0]) if slogans else ""
 
 

@@ -75,10 +75,10 @@ def docstring_of(graph: CodeGraph, paths: Sequence[str]) -> str:
     """What the outermost folder of some modules says of itself; or else, of a few, what the first says."""
     top = min((path.count("/") for path in paths), default=0)
     covers = [path for path in paths if basename(path).partition(".")[0] in _FOLDER_DOCS and path.count("/") == top]
+    covers = [path for path in covers if all(other.startswith(dirname(path)) for other in paths)]
     for path in [*covers[:1], *paths[: len(paths) <= _FEW_MODULES]]:
         if sentence := first_sentence(graph.node(graph.nodes_in(path).start).symbol.doc):
-            is_about_all = len(paths) == 1 or (path in covers and all(p.startswith(dirname(path)) for p in paths))
-            return sentence if is_about_all else f"{one_line(basename(path))}: {sentence}"
+            return sentence if len(paths) == 1 or path in covers else f"{one_line(basename(path))}: {sentence}"
     return ""
 
 

@@ -69,7 +69,8 @@ def can_mean(language: str, symbol: Symbol, before: str, after: str) -> bool:
         return False
     if symbol.kind not in ("method", "field") or rules_of(language).implicit_self:
         return True
-    return bool(_RECEIVER.search(before) or _KEY.match(after) or (_UNPACKS.search(before) and _UNPACKED.match(after)))
+    is_key = symbol.kind == "field" and _KEY.match(after)
+    return bool(_RECEIVER.search(before) or is_key or (_UNPACKS.search(before) and _UNPACKED.match(after)))
 
 
 def is_called_implicitly(language: str | None, name: str) -> bool:
