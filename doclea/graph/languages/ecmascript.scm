@@ -17,11 +17,16 @@
 ; The options of a component or a store: `this` has the members of these groups.
 (object (pair key: (_) @_group value: (object) @spread) (#any-of? @_group "methods" "computed" "actions" "getters" "reducers")) @object
 (pair key: [(property_identifier) (string)] @name value: [(arrow_function) (function_expression) (class)] @value) @variable
-(variable_declarator
-  name: (identifier) @name
-  value: (call_expression function: (_) @_wrapper arguments: (arguments . [(arrow_function) (function_expression)] @value))
+([
+  (variable_declarator
+    name: (identifier) @name
+    value: (call_expression function: (_) @_wrapper arguments: (arguments . [(arrow_function) (function_expression)] @value)))
+  (pair
+    key: (property_identifier) @name
+    value: (call_expression function: (_) @_wrapper arguments: (arguments . [(arrow_function) (function_expression)] @value)))
+] @variable
   (#match? @_wrapper "^((React|_)[.])?(useCallback|memo|forwardRef|debounce|throttle|once|memoize)$")
-  (#set! wrapped)) @variable
+  (#set! wrapped))
 ; A function that is exported through a wrapper, or is a wrapped member of an object.
 (assignment_expression
   left: (member_expression object: (_) @_target property: (_) @name)

@@ -26,7 +26,7 @@ class Clients:
         found = self._urls(site, Frame(self._path))
         # Code with a choice of URLs requests each. Of those that a function can return, this call may get only one.
         has_choice = any(term.op == s.EITHER for slot in site.slots.values() for term in slot.walk())
-        is_guess = "guess" in site.options or (len({split_url(url) or url for _, url in found}) > 1 and not has_choice)
+        is_guess = "guess" in site.options or (len({_path_of(url) for _, url in found}) > 1 and not has_choice)
         # In a test, a URL that goes to no client is likely one that the test expects to see.
         is_guess |= "mention" in site.options and role_of(self._path) == Role.TEST
         for method, url in found:
@@ -93,3 +93,9 @@ class Clients:
             urls = [f"{HOLE}/{url}" if _RELATIVE.match(url) else url for url in urls]
         urls = [url for url in urls if NAMED in url or url == "/" or (split_url(url) and url.strip(HOLE + "/"))]
         return [(method, url) for url in urls for method in methods]
+
+
+def _path_of(url: str) -> str:
+    """A base that may or may not be set makes no other URL."""
+    parts = split_url(url)
+    return parts.path if parts and not parts.is_foreign else url

@@ -76,7 +76,10 @@ def _read_code(binder: Binder, text: str, found: Found) -> None:
     found.sites += sites
     found.values |= {key: term for key, term in _values(binder, reader.terms, sites) if _matters(key, term)}
     for site in (site for site in sites if site.role == "request"):
-        url = site.slots.get("url") or site.slots.get("call") or s.NOTHING
+        url = site.slots.get("url")
+        # A function that is named like a library's may be the project's own, and take its URL elsewhere.
+        if url is None or (url.op == s.TEXT and "/" not in url.text):
+            url = site.slots.get("call") or s.NOTHING
         # Without its lines, so that moving a function does not touch its callers.
         moved = replace(site, line=0, end_line=0, span=(0, 0))
         for owner in dict.fromkeys(_takers(url)):
@@ -104,6 +107,8 @@ def _starts_with_member(url: Term) -> bool:
     holder = url.expr.base if url.expr is not None and url.expr.op == f.MEMBER else None
     if holder is not None and holder.op == f.SELF:
         return True
+    if url.op == s.FIRST:
+        return any(map(_starts_with_member, url.parts))
     return url.op in (s.JOIN, s.CALL) and any(map(_starts_with_member, url.items[:1]))
 
 

@@ -1,6 +1,7 @@
 """Works out the strings that a term can be, through constants, templates and the functions that build them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
@@ -68,7 +69,7 @@ class Strings:
             known = [value for value in options if value != HOLE]
             return known[:_MAX_OPTIONS] if any(known) else options
         if op == s.FIRST:
-            return next(filter(None, (self.of(part, frame) for part in term.parts)), [])
+            return self._first(term.parts, frame)
         if op == s.ROUTE_NAME:
             names = (re.sub(f"{term.text}$", "", name) for name in self.of(term.parts[0], frame))
             return [f"{NAMED}{name}{NAMED}" for name in names]
@@ -113,12 +114,20 @@ class Strings:
             return (term, frame) if entry and entry[0] is s.NOTHING else entry
         return term, frame
 
+    def _first(self, choices: Sequence[Term], frame: Frame) -> list[str]:
+        """An argument may be a URL or the options that hold one. If they hold none that is known, it may be the URL."""
+        for choice in choices:
+            values = self.of(choice, frame)
+            if values and not (values == [HOLE] and choice.op == s.FIELD and choice.parts[0] in choices):
+                return values
+        return []
+
     def _entry(self, whole: Term, key: str, frame: Frame) -> tuple[Term, Frame] | None:
         if (meant := self.follow(whole, frame)) is None:
             return None
         whole, frame = meant
         if whole.op != s.LIST:
-            return None if whole.op == s.TEXT else (s.NOTHING, frame)
+            return None if whole.op in (s.TEXT, s.JOIN) else (s.NOTHING, frame)
         unknown = None
         for part in reversed(whole.parts):
             if part.op == s.PAIR and part.text == key:

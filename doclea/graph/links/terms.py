@@ -48,6 +48,8 @@ _ANNOTATIONS = words("annotation marker_annotation attribute constructor_invocat
 _RECEIVERS = words("self cls this")
 _BRANCH = re.compile(r"(?:if|unless|case|when|match|(?:expression_)?switch)(?:_|$)")
 _ADDS_PATH = re.compile(rb"[+.]=\s*\w?[\"'`]/")
+# A URL that passes this test is left as it is, and goes to another host.
+_IS_ABSOLUTE = re.compile(rb"""(?:["'`]|/\^)http""")
 _NOT_IN_A_NAME = re.compile(r"[^\w$]")
 _KOTLIN_VARIABLE = re.compile(r"\$(\w+)")
 
@@ -113,7 +115,11 @@ class Terms:
         if role in ("member", "root", "require"):
             return Term(s.NAME, self.source.text(node)[:_MAX_TEXT], expr=self._expr(node))
         if role == "either":
-            return compose(s.EITHER, "", [self.of(option) for option in captures.get("value", ())])
+            options = [self.of(option) for option in captures.get("value", ())]
+            condition = node.child_by_field_name("condition")
+            if condition is not None and _IS_ABSOLUTE.search(self.source.data, *condition.byte_range):
+                options = [option for option in options if option.op != s.PARAMETER] or options
+            return compose(s.EITHER, "", options)
         children = parts(node)
         if kind in _PAIRS:
             return self._pair(children)

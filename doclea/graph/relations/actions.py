@@ -12,7 +12,7 @@ from doclea.graph.model import EdgeKind
 from doclea.graph.relations.reach import Hop, impact, paths_to
 from doclea.graph.relations.subjects import Subject
 from doclea.graph.store.code_graph import CodeGraph, Node
-from doclea.graph.store.routes import method_at
+from doclea.graph.store.routes import method_at, method_of
 from doclea.graph.store.units import KINDS
 from doclea.query import Way
 from doclea.text.controls import labels_at
@@ -28,8 +28,8 @@ _IN_ROUTE, _ON_THE_WAY, _IN_TEXT = 1.0, 0.8, 0.4
 _LABEL = 1.0
 # Beside a start's relevance, which is at most 1.
 _ALL_WORDS, _WRITES, _STEP, _OTHER_WORD, _ONLY_A_PAGE = 3.0, 1.2, 0.15, 0.25, 0.4
-# A route that meets less of the question is about something else.
-_LEAST_FIT = 0.35
+# A route that meets less of the question is about something else. So is most of what a browser can merely open.
+_LEAST_FIT, _LEAST_FIT_OF_A_PAGE = 0.35, 0.7
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,10 @@ class Action:
     def is_writing(self) -> bool:
         return self.method in _WRITING_METHODS
 
+    @property
+    def is_page(self) -> bool:
+        return self.method == "GET" and not self.hops
+
 
 def action_of(
     graph: CodeGraph, lines: Lines, starts: Mapping[Subject, float], way: Way, is_named: bool
@@ -53,7 +57,7 @@ def action_of(
     for start, relevance in starts.items():
         for action, steps in _requests_from(graph, start) if is_named else _actions_near(graph, start):
             fit = _fit(graph, lines, start.main, action, asked) + _LABEL * _label_share(graph, lines, action, way)
-            if is_named or fit >= _LEAST_FIT:
+            if is_named or fit >= (_LEAST_FIT_OF_A_PAGE if action.is_page else _LEAST_FIT):
                 ranked.append((relevance + _ALL_WORDS * fit - _STEP * steps + _likelihood(action, asked), action))
     return max(ranked, key=itemgetter(0))[1] if ranked else None
 
@@ -86,8 +90,7 @@ def _likelihood(action: Action, asked: Mapping[str, float]) -> float:
     """Most controls write. Of a resource's routes, the one that says no more than the question is meant."""
     said = [part for part in action.route.label.split("/")[1:] if "{" not in part]
     others = set(terms(" ".join(said + ["delete"] * (action.method == "DELETE")))) - asked.keys()
-    is_page = action.method == "GET" and not action.hops
-    return _WRITES * action.is_writing - _OTHER_WORD * len(others) - _ONLY_A_PAGE * is_page
+    return _WRITES * action.is_writing - _OTHER_WORD * len(others) - _ONLY_A_PAGE * action.is_page
 
 
 def _actions_near(graph: CodeGraph, start: Subject) -> Iterator[tuple[Action, int]]:
@@ -98,7 +101,7 @@ def _actions_near(graph: CodeGraph, start: Subject) -> Iterator[tuple[Action, in
     above = [(index, steps) for index, steps in above if graph.roles[index] == Role.SOURCE]
     for index, steps in islice((each for each in above if graph.kinds[each[0]] == _ROUTE), _ROUTES_OF_A_START):
         route = graph.node(index)
-        yield Action(Subject((route,)), [], route, _method_of(route)), steps + 1
+        yield Action(Subject((route,)), [], route, method_of(route)), steps + 1
     if graph.is_file(start.main.index):
         for index, steps in islice((each for each in above[1:] if graph.is_file(each[0])), _FILES_AROUND):
             yield from ((action, steps + more) for action, more in _requests_from(graph, Subject((graph.node(index),))))
@@ -108,13 +111,9 @@ def _requests_from(graph: CodeGraph, start: Subject) -> Iterator[tuple[Action, i
     kinds: tuple[EdgeKind, ...] = "calls", "references", "renders", "requests"
     for hops in islice(paths_to(graph, start, lambda index: graph.kinds[index] == _ROUTE, kinds), _ROUTES_OF_A_START):
         client, route, ways = graph.node(hops[-1].source), graph.node(hops[-1].target), [hop.way for hop in hops]
-        action = Action(start, hops, route, method_at(graph, client.path, hops[-1].line) or _method_of(route))
+        action = Action(start, hops, route, method_at(graph, client.path, hops[-1].line) or method_of(route))
         # What a server asks of itself is a redirect, and what a page asks through its layout is the menu.
         is_server = client.is_symbol and client.language == route.language and route.language not in _BROWSER_LANGUAGES
         is_menu = action.method == "GET" and ways.count("renders") > 1
         if ways.count("requests") == 1 and not is_server and not is_menu:
             yield action, len(hops) - 1
-
-
-def _method_of(route: Node) -> str:
-    return route.label.partition(" ")[0]

@@ -14,7 +14,7 @@ from doclea.graph.relations.subjects import located, named, place, some
 from doclea.graph.relations.tables import Table, columns_of, fields_of, tables_of
 from doclea.graph.relations.variables import variables_read
 from doclea.graph.store.code_graph import CodeGraph, Node
-from doclea.graph.store.routes import route_nodes
+from doclea.graph.store.routes import method_of, route_nodes
 from doclea.query import Listed
 from doclea.text.markdown import code_span, counted, one_line
 from doclea.text.terms import WORD, split_identifier, terms
@@ -127,7 +127,7 @@ def _variables(reporter: Reporter) -> list[_Entry]:
 def _route_entry(graph: CodeGraph, route: Node) -> _Entry:
     """Where a file is the route, its handler has the name of all others."""
     handler = next((graph.node(link.other) for link in graph.outgoing(route.index, ["routes"])), None)
-    is_telling = handler and handler.label not in ("default", route.label.partition(" ")[0])
+    is_telling = handler and handler.label not in ("default", method_of(route))
     return _Entry(route.label, route, f"{named(route)} {named(handler)}" if handler and is_telling else located(route))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from doclea.graph.links.model import HttpRequest
 from doclea.graph.links.urls import METHODS, Fit, PathTree, answers, segments_of, split_url
-from doclea.graph.store.code_graph import CodeGraph
+from doclea.graph.store.code_graph import CodeGraph, Node
 from doclea.graph.store.units import KINDS
 
 _REQUEST = re.compile(rf"(?:((?i:{'|'.join(METHODS)}|ANY)) +)?((?:/|https?://)\S*)")
@@ -52,6 +52,10 @@ def requests_of(graph: CodeGraph) -> Iterator[tuple[str, HttpRequest]]:
     for file in graph.files:
         if (links := graph.links.get(file.path)) and links.requests:
             yield from ((file.path, request) for request in _decode_requests(links.requests))
+
+
+def method_of(route: Node) -> str:
+    return route.label.partition(" ")[0]
 
 
 def method_at(graph: CodeGraph, path: str, line: int) -> str:

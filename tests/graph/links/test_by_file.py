@@ -91,3 +91,8 @@ def test_a_razor_page_has_a_route_for_each_handler():
         "_Menu.cshtml:1 -> GET /Staff/Login",
     }
     assert "IndexModel.OnGet -> Web/Pages/Beds/Index.cshtml" in app.edges("renders")
+
+
+def test_a_page_that_intercepts_a_route_is_none_itself():
+    pages = dict.fromkeys(["app/beds/[id]/page.tsx", "app/@modal/(.)beds/[id]/page.tsx"], "export default () => 1;")
+    assert list(Application(pages).routes()) == ["GET /beds/{id}"]

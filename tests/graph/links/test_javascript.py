@@ -206,6 +206,7 @@ INHERITED = {
         export abstract class Resource {
           abstract root: string;
           one(id) { return this.http.get(`${this.root}/${id}`); }
+          all() { return this.http.get(this.root); }
         }
     """,
     "web/api.ts": """
@@ -230,5 +231,35 @@ def test_a_call_of_an_inherited_method_requests_the_url_of_its_receiver():
         "open -> GET /api/cups/{id}",
         "Teas.drop -> DELETE /api/teas/{id}",
         "Teas ?> GET /api/teas/{id}",
+        "Teas ?> GET /api/teas",
         "Cups ?> GET /api/cups/{id}",
     }
+
+
+def test_a_url_is_followed_where_options_could_stand_too():
+    calls = """
+        const routes = { teas: `${"/api"}/teas` };
+        export const all = () => client.get(routes.teas);
+        const load = (url) => fetch(url);
+        export const one = (id) => load(`/api/teas/${id}`);
+    """
+    app = Application({"server/app.js": SERVER, "web/a.js": calls})
+    assert app.edges("requests") == {"all -> GET /api/teas", "one -> GET /api/teas/{id}"}
+
+
+def test_a_request_is_followed_through_hooks_and_a_wrapper_that_takes_the_method_first():
+    hooks = """
+        function request(method, url) { return fetch(url, { method }); }
+        function httpDelete(path) { return request("DELETE", path); }
+        export function useApi() {
+          const getUrl = (url) => (url.startsWith("http") ? url : `${process.env.base || ""}/api${url}`);
+          return { del: useCallback(async (url) => httpDelete(getUrl(url)), []) };
+        }
+        export function useDelete(path) {
+          const { del } = useApi();
+          return useMutation({ mutationFn: () => del(path) });
+        }
+    """
+    form = 'import { useDelete } from "./hooks";\nexport function TeaForm() { useDelete("/teas/1"); }'
+    app = Application({"server/app.js": SERVER, "web/hooks.js": hooks, "web/form.js": form})
+    assert app.edges("requests") == {"TeaForm -> DELETE /api/teas/{id}"}

@@ -29,7 +29,10 @@ _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)=(?:["']([^"']*+)["']|(\{))""")
 def nextjs(path: str, sites: list[Site]) -> list[Site]:
     found = _NEXT_FILE.fullmatch(path)
     folders = (found["app"] or found["pages"] or "").split("/") if found else []
-    if not found or any(folder.startswith("_") or folder.endswith((".test", ".spec", ".d")) for folder in folders):
+    # A folder such as `(.)photo` shows another route in its own way, and is none itself.
+    if not found or any(
+        folder.startswith(("_", "(.")) or folder.endswith((".test", ".spec", ".d")) for folder in folders
+    ):
         return []
     if found["pages"] and folders[-1] == "index":
         folders.pop()
