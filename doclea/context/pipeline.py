@@ -123,7 +123,8 @@ def answer(
     with timings.stage("rag"):  # The code in turn brings the memories and commits that are linked to it.
         found = found if query.route == "memory" or hint else within_scopes(snapshot, found, code)
         is_answered = is_list or (searched.is_answered and "why" not in query.intents)
-        leading = _SECTIONS_OF_AN_ANSWER if is_answered else min(2, len(code)) * (query.route == "code")
+        wants_code = query.route == "code" or query.way is not None
+        leading = _SECTIONS_OF_AN_ANSWER if is_answered else min(2, len(code)) * wants_code
         tied = with_ties(snapshot, query, found, subject, filters)
         prose = record_candidates(tied, snapshot.library.records(), leading * request.include_code_graph)
         candidates += prose + retrieve_web(request.web_results, query.text, prose_vector, snapshot.embedder)

@@ -8,6 +8,7 @@ _LIBRARIES = (
     r"\b(?:session|db|conn|connection|cursor|tx)\.(?i:exec|query|scalar|commit|add\b|merge|delete|insert|select|update)",
     r"\.objects\.\w+\(|(?<!ctx|ext)\.save\((?:\)|update_fields)|super\(\)\.save\(",  # Django and Mongoose; no canvas
     r"\b(?:prisma|db|tx)\.\w+\.(?:find|create|update|upsert|delete|count)",
+    r"\w\.\w+\.(?:find(?:Many|Unique|First)|(?:create|update|upsert|delete)\w*\(\{\s*+(?:where|data)\b)",  # Prisma
     r"\b[A-Z]\w+(?:\.|::)(?:where|find_by|findOne|findAll|findById|findOrFail|create!|update_all)",
     r"\.(?:save|update|destroy)!|@\w+\.(?:save|update|destroy)\b|\bDB::\w+\(|\.SaveChanges|\bsqlx::query",
     r"->(?:save|delete|forceDelete|newQuery)\(\)|::query\(\)|\(\)->(?:create|save|attach|detach|sync|\w+OrCreate)\(",

@@ -225,7 +225,7 @@ class Breaks:
             return
         for path, used in self._after.used().items():
             was, now = (version.joiner.join(path, used).edges for version in (self._before, self._after))
-            answered = {(edge.kind, edge.line) for edge in now if edge.confidence >= FACT_CONFIDENCE}
+            answered = {(edge.kind, edge.line): edge.name for edge in now if edge.confidence >= FACT_CONFIDENCE}
             guessed = {(edge.kind, edge.line) for edge in now}
             for edge in (edge for edge in was if edge.kind in ("requests", "renders")):
                 is_fact = edge.confidence >= FACT_CONFIDENCE
@@ -234,6 +234,9 @@ class Breaks:
                     is_sure = is_fact and (edge.kind, edge.line) not in guessed
                     reason = f"{edge.kind} {what}, which is gone or has another name"
                     yield Break(path, self._match(path, edge.line), "broken" if is_sure else "possible", reason)
+                elif is_fact and (taker := answered[edge.kind, edge.line]).count("{") > edge.name.count("{"):
+                    reason = f"requests {code_span(edge.name)}, which is gone, so {code_span(taker)} takes it"
+                    yield Break(path, self._match(path, edge.line), "possible", reason)
 
     def _lost(self, path: str, is_meant: Callable[[Target], bool], reason: str) -> Iterator[Break]:
         for line, target in self._kept_targets(path):

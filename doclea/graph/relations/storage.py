@@ -7,6 +7,7 @@ from itertools import islice
 from math import log2
 from typing import NamedTuple
 
+from doclea.files.roles import migrations_folder
 from doclea.graph import Lines
 from doclea.graph.languages.conventions import is_stored
 from doclea.graph.model import EdgeKind
@@ -146,5 +147,6 @@ def _to_handler(graph: CodeGraph, action: Action) -> Trace | None:
 
 def _tables(graph: CodeGraph, text: str) -> list[Node]:
     nodes = (graph.node(index) for word in dict.fromkeys(WORD.findall(text)) for index in graph.named(word)[:20])
-    first = {node.label: node for node in nodes if node.kind == "struct" and is_stored(node.language, node.kind)}
+    tables = (node for node in nodes if node.kind == "struct" and is_stored(node.language, node.kind))
+    first = {node.label.casefold(): node for node in sorted(tables, key=lambda node: not migrations_folder(node.path))}
     return [subjects_of(graph, node.id)[0][0].main for node in first.values()]

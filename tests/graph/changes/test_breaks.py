@@ -138,3 +138,10 @@ def test_a_new_parameter_with_a_default_breaks_no_call(changed):
         {"a.rb": ruby.format("sum, b = 1, c: 2, &block"), "a.php": php.format("$sum, $b = 1, ...$rest")},
     )
     assert (found(diff), found(diff, "possible")) == ([], ["a.php:3", "a.rb:3"])
+
+
+def test_a_request_that_falls_to_a_route_with_a_parameter_is_possibly_broken(changed):
+    server = "const app = require('express')();\napp.post('/teams/{}', () => 1);\napp.post('/teams/:{}', () => 2);\n"
+    page = "fetch('/teams/join', { method: 'POST' });\nfetch('/teams/7', { method: 'POST' });\n"
+    diff = changed({"app.js": server.format("join", "id"), "page.js": page}, {"app.js": server.format("enter", "key")})
+    assert (found(diff), found(diff, "possible")) == ([], ["page.js:1"])

@@ -41,7 +41,7 @@ export default async function pot(req) {
     "web/pots.ts": """\
 export const checkSession = (req) => prisma.session.findFirst(req.token);
 export const deletePot = (req) => prisma.pot.delete(req.id);
-export const updatePot = (req) => prisma.pot.update({ wateredAt: req.now });
+export const updatePot = (req) => store.client.pot.update({ data: { wateredAt: req.now } });
 """,
 }
 
