@@ -83,6 +83,11 @@ def migrations_folder(path: str) -> str:
     return found[0] if (found := _MIGRATIONS.match(path)) else ""
 
 
+def is_migration(path: str) -> bool:
+    """Those of a schema are numbered or dated. Code that imports another product's data goes by that name too."""
+    return bool(folder := migrations_folder(path)) and any(map(str.isdigit, path.removeprefix(folder)))
+
+
 def reason_to_skip_path(path: str) -> str | None:
     lowered = path.lower()
     if _SECRET.search(lowered) or spells_a_secret(path):

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from doclea.arrays import Nodes, Scores, distinct, scaled
-from doclea.files.roles import Role
+from doclea.files.roles import Role, is_migration
 from doclea.graph.model import CALLABLE_KINDS
 from doclea.graph.store.code_graph import CodeGraph
 from doclea.graph.store.units import KINDS
@@ -23,6 +23,7 @@ class FileFacts:
     centrality: Scores
     depth: Scores
     is_inert: np.ndarray
+    is_migration: np.ndarray
     _users: Nodes
     _used: Nodes
     _link_weights: Scores
@@ -50,6 +51,7 @@ def file_facts(graph: CodeGraph) -> FileFacts:
         centrality=scaled(np.log1p(uses)),
         depth=np.clip((depth - np.median(depth)) / _DEEP, -0.5, 0.5) + 0.5,
         is_inert=np.bincount(graph.file_of, has_body, count) == 0,
+        is_migration=np.array([is_migration(file.path) for file in graph.files]),
         _users=users,
         _used=used,
         _link_weights=(1 / np.sqrt(degree[users] * degree[used])).astype(np.float32),

@@ -18,12 +18,13 @@ from doclea.search.file_names import file_name_fit
 from doclea.search.mentions import Mentions, find_mentions
 from doclea.search.spread import adjacency, spread
 from doclea.search.translations import users_of_visible_text
-from doclea.text.terms import split_identifier, words_in
+from doclea.text.terms import split_identifier, terms, words_in
 
 _COMPOUND_WEIGHT = 0.7
 _SEEDS = 30
 # In choosing the pool, how much a test or an example counts when none is asked for.
-_ASIDE_DISCOUNT, _SETTINGS_ASIDE = 0.4, 0.3
+_ASIDE_DISCOUNT, _SETTINGS_ASIDE, _MIGRATIONS_ASIDE = 0.4, 0.3, 0.5
+_OF_THE_SCHEMA = frozenset(terms("migration schema"))
 # Cosines this far below the best one count for nothing.
 _MEANING_RANGE = 0.4
 # A passage with no vector is taken to mean this much of what its words say, or it would lose to all that have one.
@@ -140,6 +141,9 @@ def _aside(graph: CodeGraph, query: Query, mentions: Mentions) -> Scores:
     # Settings are part of an application, while a long table of data, such as translations, is not.
     starts = graph.passages.offsets[graph.offsets[:-1]]
     aside[(roles == Role.DATA) & (graph.passages.rows["vector_key"][starts] != 0)] = _SETTINGS_ASIDE
+    # A migration tells how the tables came about, and not what the application does with them.
+    if _OF_THE_SCHEMA.isdisjoint({*query.terms, *query.keywords.terms}):
+        aside[file_facts(graph).is_migration & (roles == Role.SOURCE)] = _MIGRATIONS_ASIDE
     for role in query.roles:
         # "XML" or "CI" may ask for a file of settings, or only for code about them.
         aside[roles == role] = 0 if role == Role.DATA else -1

@@ -107,3 +107,14 @@ def test_an_overview_reads_a_centred_slogan_and_the_lock_file_s_package_manager(
 def test_a_variable_of_a_method_s_name_is_no_possible_use(project, shop):
     shop.write({"kiln.py": "class Kiln:\n    def glow(self):\n        pass\n\n\ndef watch():\n    glow = 1\n"})
     assert "Possibly" not in project.context("who calls Kiln.glow?").text
+
+
+def test_a_migration_ranks_below_the_code_unless_one_is_asked_for(project, shop):
+    code = "def raise_karma(users):\n    for user in users:\n        user.karma += 1\n"
+    shop.write({"migrations/0002_karma.py": code, "shop/users/ranks.py": code})
+
+    def first(question):
+        return next(entry.code.file_path for entry in project.context(question).evidence if entry.code)
+
+    assert first("where is karma raised?") == "shop/users/ranks.py"
+    assert first("which migration raises karma?") == "migrations/0002_karma.py"

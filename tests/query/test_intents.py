@@ -144,6 +144,8 @@ INTENTS = {
         "what did we decide recently about invoices?",
         "how do I change my avatar?",
         "my changes to a recipe get lost",
+        "what happens when someone's karma changes",
+        "is anything sent when my plan changes",
         "how do I run a report for last month",
         "how the branch picker sorts names",
         "what happens when a password is wrong?",
@@ -161,6 +163,7 @@ def test_each_query_has_its_intent():
     [
         ("what are the main parts of this project and how do I run the tests?", {"overview", "build"}),
         ("What does this project do? Where are invoices numbered?", {"overview", "search"}),
+        ("how do I run a backup", {"build", "search"}),
         ("who calls open_ledger and why is it so slow", {"callers", "why"}),
         ("what does open_ledger call, and which tests cover it?", {"callees", "tests"}),
     ],

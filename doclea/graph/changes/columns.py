@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from posixpath import basename
 
-from doclea.files.roles import migrations_folder
+from doclea.files.roles import is_migration, migrations_folder
 from doclea.graph.changes.diffs import Diff
 from doclea.graph.changes.history import commits_before
 from doclea.graph.changes.symbols import Item, SymbolChange
@@ -68,7 +68,7 @@ def _by_table(diff: Diff, change: SymbolChange) -> Iterator[tuple[str, str]]:
                 state = "still has the" if is_gone else "has no"
                 yield table.path, f"{code_span(table.label)} {state} column {code_span(column)}"
     others |= set(map(_column, others))
-    naming = {path for spelling in spellings for path in texts.that_may_hold(spelling) if _is_migration(path)}
+    naming = {path for spelling in spellings for path in texts.that_may_hold(spelling) if is_migration(path)}
     for path in sorted(naming)[:_MIGRATIONS_READ]:
         if (words := set(words_in(texts.text(path)))) & spellings and (held := words & others):
             has = f"{code_span(basename(path))} has {code_span(min(held))}"
@@ -79,11 +79,6 @@ def _by_table(diff: Diff, change: SymbolChange) -> Iterator[tuple[str, str]]:
 def _table_names(model: str) -> set[str]:
     name = _column(model).removesuffix("_model").removesuffix("_entity")
     return {model, name, f"{name}s", f"{name}es", f"{name[:-1]}ies"}
-
-
-def _is_migration(path: str) -> bool:
-    """Those of a schema are numbered or dated. Code that imports another product's data goes by that name too."""
-    return bool(folder := migrations_folder(path)) and any(map(str.isdigit, path.removeprefix(folder)))
 
 
 def _fields_of(graph: CodeGraph, owner: Node) -> set[str]:

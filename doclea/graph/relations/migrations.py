@@ -37,7 +37,7 @@ def migrated(texts: TextFiles, is_own: Callable[[str], bool]) -> list[Migrated]:
         for path in sorted(filter(is_own, {path for each in marks for path in texts.that_may_hold(each)}), key=_order):
             text = "" if _UNDOING_FILE.search(path) else _forward(texts.text(path))
             steps, line, counted = list(read(text)), 1, 0
-            for step in steps if _is_migration(path) else _without_teardown(steps):
+            for step in steps if _migrates(path) else _without_teardown(steps):
                 line, counted = line + text.count("\n", counted, step.offset), step.offset
                 if not step.column:
                     _change_table(tables, step, Migrated(step.table, path, line))
@@ -48,7 +48,7 @@ def migrated(texts: TextFiles, is_own: Callable[[str], bool]) -> list[Migrated]:
     return max(replayed(_IN_SQL, sql_steps), replayed(_IN_A_BUILDER, builder_steps), key=len)
 
 
-def _is_migration(path: str) -> bool:
+def _migrates(path: str) -> bool:
     return bool(migrations_folder(path)) or "migrat" in path.lower()
 
 
@@ -60,7 +60,7 @@ def _without_teardown(steps: list[Step]) -> list[Step]:
 
 def _order(path: str) -> tuple[bool, str]:
     """Other code sets up the tables that the migrations start from."""
-    return _is_migration(path), _DIGITS.sub(lambda number: number[0].zfill(20), path)
+    return _migrates(path), _DIGITS.sub(lambda number: number[0].zfill(20), path)
 
 
 def _forward(text: str) -> str:

@@ -70,17 +70,21 @@ def intents_of(words: list[Word], model: Model) -> tuple[frozenset[Intent], list
         if _asks_for_history(said):
             intents |= {"search", "recent"}
             continue
+        kinds, has_topic = set(map(kind_of, said)), bool(topic_terms(said).difference(known.get(intent, ())))
         if intent in get_args(Relation):
             asked = _relation_asked(cast(Relation, intent), clause, words, model)
             relations += [asked] if asked else []
             intent = intent if asked else "flow" if intent == "path" else "search"
-        elif intent in ("overview", "briefing") and (NAME in said or topic_terms(said).difference(known[intent])):
+        elif intent in ("overview", "briefing") and (NAME in said or has_topic):
             intent = "search"  # "An overview of caching" is not about the whole project.
+        elif intent == "changes" and has_topic and "WHEN" in kinds:
+            intent = "search"  # "When my plan changes" tells of the application at work.
+        elif intent == "build" and has_topic and len(topic_terms(said).intersection(known[intent])) < 2:
+            intents.add("search")  # With only its verb to go by, "how do I run a backup?" may be about a feature.
         # In "the components and how they fit together", the second clause has no subject of its own.
         goes_on = NAME not in said and any(topic_terms(said) <= set(known[each]) for each in known.keys() & intents)
         if intent != "search" or not goes_on:
             intents.add(intent)
-        kinds = set(map(kind_of, said))
         if intent == "briefing" and "RECENT" in kinds and kinds.isdisjoint(("DECIDE", "RECORD")):
             intents.add("recent")
     if len(words) <= 1:  # "architecture" may as well be a name.
