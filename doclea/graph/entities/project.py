@@ -16,7 +16,7 @@ from doclea.text.terms import WORD
 
 _README = re.compile(r"readme(\.\w+)?", re.IGNORECASE)
 _README_SECTIONS = 4
-_STYLING = re.compile(r"\*\*|</?(?:p|b|i|em|strong|div|br)\b[^<>]{0,100}>")
+_STYLING = re.compile(r"\*\*|</?(?:a|p|b|i|em|strong|div|br)\b[^<>]{0,200}>")
 # Not an item of a list, as of requirements.
 _SLOGAN = re.compile(r"(?![-*+] )\W*an?\b", re.I)
 _DEFINES = re.compile(r" is (an?|the)\b")

@@ -65,6 +65,7 @@ RULES = Rules(
     library_functions={
         **dict.fromkeys(words("from freeze structuredClone memo forwardRef useCallback storeToRefs toRefs"), "same"),
         "values": "values",
+        "inject": "instance",
     },
     imports=_imports,
     locate=locate,

@@ -139,7 +139,7 @@ RULES = Rules(
         **dict.fromkeys(words("list set frozenset sorted reversed iter copy deepcopy"), "same"),
         "next": "element",
         "enumerate": "numbered",
-        **dict.fromkeys(words("get_object_or_404 ForeignKey OneToOneField"), "row"),
+        **dict.fromkeys(words("get_object_or_404 ForeignKey OneToOneField"), "instance"),
     },
     model_bases=words("Model AbstractUser AbstractBaseUser"),
     querying={

@@ -22,8 +22,8 @@ COMPONENT = "<"
 HELPER = "{{"
 
 # What a function gives: its argument, a list of such, one element of it, a map's values, (number, element) pairs,
-# or a row of the model or query that it is given.
-Passing = Literal["same", "list", "element", "values", "numbered", "row"]
+# or an instance of the class, or a row of the query, that it is given.
+Passing = Literal["same", "list", "element", "values", "numbered", "instance"]
 # What a member of a model's class, or of a query for its rows, is or gives. A pair is a row and whether it is new.
 Querying = Literal["manager", "query", "row", "pair"]
 

@@ -15,7 +15,8 @@ from doclea.graph.links.urls import HOLE, NAMED, split_url
 from doclea.graph.model import Resolution
 from doclea.graph.resolve.values import Instance
 
-_RELATIVE = re.compile(r"[a-z][\w-]*+/")
+# A relative path is under a base that is not known. So is one after such a base, which then ends in the slash.
+_UNDER_A_BASE = re.compile(rf"^(?=[a-z][\w-]*+/)|^{HOLE}++(?=[a-z][\w-]*+(?:[/?]|$))")
 
 
 class Clients:
@@ -89,8 +90,8 @@ class Clients:
             urls = [url if "://" in url else f"{base.rstrip('/')}/{url.lstrip('/')}" for url in urls if url != HOLE]
         elif "relative" in site.options:
             urls = [url if is_path(url) or url.startswith(HOLE) else f"/{url}" for url in urls]
-        else:  # A relative path is one under a base that is not known.
-            urls = [f"{HOLE}/{url}" if _RELATIVE.match(url) else url for url in urls]
+        else:
+            urls = [_UNDER_A_BASE.sub(f"{HOLE}/", url) for url in urls]
         urls = [url for url in urls if NAMED in url or url == "/" or (split_url(url) and url.strip(HOLE + "/"))]
         return [(method, url) for url in urls for method in methods]
 

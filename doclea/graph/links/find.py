@@ -25,7 +25,7 @@ from doclea.graph.model import VALUE_KINDS, ParsedFile, Symbol
 _TAKES_URL = re.compile(r"ur[il]|path|endpoint|route|href|resource", re.IGNORECASE)
 _PATH = re.compile(r"(?:https?:|/|api/)\S*")
 _HAS_SLASH = re.compile(r"[^\s/]*+/\S*")
-_URL_CODE = re.compile(rb"""["'`}]/|\w/[\w{$%]*+["'`}]|[rR]oute|U[rR][lL]|url|reverse|_path\b|\.html|Accessor""")
+_URL_CODE = re.compile(rb"""["'`}]/|\w/[\w{$%-]*+["'`}]|[rR]oute|U[rR][lL]|url|reverse|_path\b|\.html|Accessor""")
 # Among the tests' data, it is a page of another site.
 _SAVED_PAGE = re.compile(r"(?!.*(?:templates|views)/).*\.html?")
 _MAX_ALIAS_BYTES = 60
@@ -45,7 +45,7 @@ def parse_with_sites(path: str, text: str) -> tuple[ParsedFile | None, bytes | N
         return None, None
     is_saved_page = role_of(path) == Role.TEST and _SAVED_PAGE.fullmatch(path)
     if not is_saved_page and (phrased := frameworks_for(path, text)):
-        found.sites += Markup(text, parsed.symbols if parsed else (), phrased).sites()
+        found.sites += Markup(path, text, parsed.symbols if parsed else (), phrased).sites()
     for name in dict.fromkeys(site.framework for site in found.sites):
         if rewrite := FRAMEWORKS[name].rewrite:
             own = [site for site in found.sites if site.framework == name]

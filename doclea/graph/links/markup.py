@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from doclea.graph.links import sites as s
-from doclea.graph.links.framework import HTML, Framework
+from doclea.graph.links.framework import HTML, TEMPLATE_FILES, Framework
 from doclea.graph.links.sites import NOTHING, Site, Term, compose, text
 from doclea.graph.model import Symbol
 
@@ -21,7 +21,9 @@ _CODE = r"\{\{.{0,400}?\}\}|\{%.{0,400}?%\}|\{!!.{0,400}?!!\}|<%.{0,400}?%>|<\?.
 _EXPRESSION = re.compile(_CODE, re.DOTALL)
 _TAG = re.compile(r"<([a-zA-Z][\w-]*+)\s((?:\"[^\"]{0,2000}\"|'[^']{0,2000}'|[^<>\"']){0,2000}+)>")
 _ATTRIBUTE = re.compile(r"(?<![\w:@.-])([\w:@.-]++)=(?:\"([^\"]*+)\"|'([^']*+)'|\{[`\"']([^`\"']*+)[`\"']\})")
-_URL_ATTRIBUTE = re.compile(r"(?:th:)?(?:href|src|action|formaction)|(?:data-)?hx-(\w+)|data-[\w-]*(?:url|href|action)")
+_URL_ATTRIBUTE = re.compile(
+    r"(?:th:|:(?=href))?(?:href|src|action|formaction)|(?:data-)?hx-(\w+)|data-[\w-]*(?:url|href|action)"
+)
 _QUOTED_PATH = re.compile(r"\W++[\w.]++[ (]++[\"'`](/[^\"'`]*+)[\"'`]")
 _CONCATENATED = re.compile(
     r" *+(?:[+~]|\.(?!\w)) *+(?:[\"'`]([^\"'`]*+)[\"'`]|(?:[\w$:]|->|\.(?=\w)|\([^()]*+\)|\[[^\]]*+\])*+)"
@@ -29,12 +31,18 @@ _CONCATENATED = re.compile(
 _SPOOFED_METHOD = re.compile(r"(?:method(?:_field)?\(|name=\"_method\"[^>]{0,80}value=)[\"'](\w+)")
 _THYMELEAF = re.compile(r"@\{([^(]*)(?:\(.*)?\}", re.DOTALL)
 _ELSEWHERE = re.compile(r"(?:https?:)?//(?!localhost)\w")
+_SCRIPT = re.compile(r"<script\b.*?(?:</script|\Z)", re.DOTALL)
+_SCRIPT_REQUEST = re.compile(
+    r"""(?:\bfetch|(?:\$|axios)\.(?P<verb>get(?:JSON)?|post|put|patch|delete))\(\s*+(["'`])(?P<url>/[^"'`\n]{0,300}+)\2"""
+    r"\s*+(?=(?P<options>\)|,[^;]{0,300}+))"
+)
+_SCRIPT_METHOD = re.compile(r"""\bmethod["']?: *+["'](\w++)""")
 _MAX_FORM = 4000
 
 
 class Markup:
-    def __init__(self, content: str, symbols: Sequence[Symbol], frameworks: list[Framework]) -> None:
-        self._symbols, self._frameworks = symbols, frameworks
+    def __init__(self, path: str, content: str, symbols: Sequence[Symbol], frameworks: list[Framework]) -> None:
+        self._path, self._symbols, self._frameworks = path, symbols, frameworks
         self._is_html = any(framework.name == HTML for framework in frameworks)
         comment = _COMMENT if self._is_html or content.lstrip().startswith("<") else _SETTINGS_COMMENT
         self._content = comment.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), content)
@@ -56,6 +64,7 @@ class Markup:
                     sites.append(site)
         if self._is_html:
             sites += self._links()
+            sites += self._scripts() if re.search(TEMPLATE_FILES, self._path) else ()
         return sites
 
     def _site(self, role: str, framework: str, slots: dict[str, Term], offset: int) -> Site:
@@ -85,8 +94,8 @@ class Markup:
                 if inside := named_at[bisect_right(named_at, start - 1) : bisect_right(named_at, end)]:
                     for offset in inside:
                         self._names[offset].slots["method"] = verb
-                elif "/" in values[attribute] and not _ELSEWHERE.match(values[attribute]):
-                    site = self._site("request", HTML, {"url": _url(values[attribute]), "method": verb}, start)
+                elif "/" in (url := values[attribute].strip("`")) and not _ELSEWHERE.match(url):
+                    site = self._site("request", HTML, {"url": _url(url), "method": verb}, start)
                     site.options["page"] = ""
                     yield site
 
@@ -98,7 +107,15 @@ class Markup:
             body = self._content[tag.end() : tag.end() + _MAX_FORM].partition("</form")[0]
             spoofed = _SPOOFED_METHOD.search(body)
             return spoofed[1] if spoofed else values.get("method") or values.get("th:method") or "GET"
-        return "GET" if attribute.endswith(("href", "src")) else "?"
+        return values.get("method", "GET") if attribute.endswith(("href", "src")) else "?"
+
+    def _scripts(self) -> Iterator[Site]:
+        """The requests of a template's scripts, which its own tags keep any grammar from reading."""
+        for script in _SCRIPT.finditer(self._content):
+            for call in _SCRIPT_REQUEST.finditer(self._content, *script.span()):
+                given = _SCRIPT_METHOD.search(call["options"])
+                method = call["verb"] or (given[1] if given else "?" if call["options"].startswith(",") else "GET")
+                yield self._site("request", HTML, {"url": _url(call["url"]), "method": text(method)}, call.start())
 
 
 def _url(value: str) -> Term:

@@ -16,6 +16,8 @@ from doclea.graph.links.urls import HOLE, Fit, PathTree, join_paths, route_paths
 _MAX_DEPTH, _MAX_PREFIXES = 12, 8
 # The segments that a client's unknown base may stand for.
 _MAX_BASE = 4
+# One of a route's `words`, perhaps with a default.
+_TOKEN = re.compile(r"\[(\w+)(?:=([\w.]*))?\]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,10 +137,12 @@ class RouteTable:
 
 
 def _full_paths(route: Route, prefix: _Prefix) -> Iterator[str]:
+    def fill(token: re.Match[str]) -> str:
+        return route.words.get(token[1], token[0] if token[2] is None else token[2])
+
     pieces = [*prefix.paths, route.path]
     for each in [pieces] if any(pieces) else ([path] for path in route_paths(route.words.get("", ""))):
-        path = join_paths(each, FRAMEWORKS[route.framework].keeps_slash)
-        yield re.sub(r"\[(\w+)\]", lambda word: route.words.get(word[1], word[0]), path)
+        yield join_paths([_TOKEN.sub(fill, piece) for piece in each], FRAMEWORKS[route.framework].keeps_slash)
 
 
 def _spelled(name: str) -> str:

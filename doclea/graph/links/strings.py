@@ -65,7 +65,8 @@ class Strings:
         if op == s.JOIN:
             return _joined([self.of(part, frame) or [HOLE] for part in term.parts], "")
         if op in (s.EITHER, s.LIST):
-            options = list(dict.fromkeys(value for part in term.items for value in self.of(part, frame)))
+            parts = [part for part in term.items if not self._lacks_argument(part, frame)] or term.items
+            options = list(dict.fromkeys(value for part in parts for value in self.of(part, frame)))
             known = [value for value in options if value != HOLE]
             return known[:_MAX_OPTIONS] if any(known) else options
         if op == s.FIRST:
@@ -113,6 +114,12 @@ class Strings:
             entry = self._entry(term.parts[0], term.text, frame)
             return (term, frame) if entry and entry[0] is s.NOTHING else entry
         return term, frame
+
+    def _lacks_argument(self, term: Term, frame: Frame) -> bool:
+        """A function does not return what it builds from an optional argument that was not given."""
+        return term.op == s.JOIN and any(
+            part.op == s.PARAMETER and self.follow(part, frame) is None for part in term.parts
+        )
 
     def _first(self, choices: Sequence[Term], frame: Frame) -> list[str]:
         """An argument may be a URL or the options that hold one. If they hold none that is known, it may be the URL."""
@@ -174,8 +181,8 @@ class Strings:
                 return self.of(items[0], frame) or [HOLE]
         # Any other function that makes a URL of a path is taken to put a base before it, or a query after it.
         for item in items[:2] if _MAKES_URL.search(name) or _QUERY.search(name) else ():
-            if paths := [value for value in self.of(item, frame) if is_path(value)]:
-                return [HOLE + value if value.startswith("/") else value for value in paths]
+            if paths := [value for value in self.of(item, frame) if is_path(value) or value.startswith("api/")]:
+                return [value if value.startswith((HOLE, NAMED, "http")) else HOLE + value for value in paths]
         return ["?" if _QUERY.search(name) or held == ["?"] else HOLE]
 
     def _filled(self, pattern: str, call: Term, items: list[Term], frame: Frame) -> str:

@@ -9,7 +9,8 @@ from doclea.graph.links.framework import TEMPLATE_FILES
 from doclea.graph.links.model import POSSIBLE, Declared, Render
 from doclea.graph.links.nearness import nearness
 
-_TEMPLATE = re.compile(TEMPLATE_FILES, re.IGNORECASE)
+# With the components that Inertia renders by name.
+_TEMPLATE = re.compile(rf"{TEMPLATE_FILES}|(?:^|/)resources/js/pages/.*\.(?:vue|svelte|[jt]sx)$", re.IGNORECASE)
 _TEMPLATE_FOLDER = re.compile(r"(?:^|/)(?:templates?|views)/")
 # More files than this under one name say nothing.
 _MAX_POSSIBLE = 3

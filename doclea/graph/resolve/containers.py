@@ -61,7 +61,7 @@ def passed_on(passing: Passing, argument: Value, rules: Rules) -> Value:
         return argument
     if passing == "list":
         return Library(ARRAY, (argument,), is_instance=True)
-    if passing == "row":
+    if passing == "instance":
         return Instance(argument.decl) if isinstance(argument, Class) else row_of(argument)
     if not isinstance(argument, Library):
         return None

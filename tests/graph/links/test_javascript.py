@@ -263,3 +263,68 @@ def test_a_request_is_followed_through_hooks_and_a_wrapper_that_takes_the_method
     form = 'import { useDelete } from "./hooks";\nexport function TeaForm() { useDelete("/teas/1"); }'
     app = Application({"server/app.js": SERVER, "web/hooks.js": hooks, "web/form.js": form})
     assert app.edges("requests") == {"TeaForm -> DELETE /api/teas/{id}"}
+
+
+def test_nestjs_puts_a_version_after_the_global_prefix():
+    controllers = """
+        @Controller("cats")
+        export class Cats {
+          @Get() all() {}
+          @Get("new") @Version("2") young() {}
+          @Version(VERSION_NEUTRAL) @Get("feed") feed() {}
+        }
+        @Controller({ path: "dogs", version: "3" })
+        export class Dogs { @Get() all() {} }
+    """
+
+    def routes(start):
+        return sorted(Application({"src/main.ts": start, "src/pets.controller.ts": controllers}).routes())
+
+    versioned = "app.enableVersioning({ defaultVersion: '1', type: VersioningType.URI });\n"
+    paths = ["cats/feed", "v1/cats", "v2/cats/new", "v3/dogs"]
+    assert routes(versioned + "app.setGlobalPrefix('api');") == [f"GET /api/{path}" for path in paths]
+    assert routes(versioned) == [f"GET /{path}" for path in paths]
+    assert routes("app.enableVersioning();") == ["GET /cats", "GET /cats/feed", "GET /v2/cats/new", "GET /v3/dogs"]
+    in_header = routes("app.enableVersioning({ type: VersioningType.HEADER, header: 'V' });")
+    assert in_header == ["GET /cats", "GET /cats/feed", "GET /cats/new", "GET /dogs"]
+
+
+def test_a_base_may_end_in_the_slash_or_come_from_an_injected_service():
+    service = """
+        import { inject } from "@angular/core";
+        class Config {
+          private prefix = "";
+          endpointFor(api: string, service?: string) {
+            if (service) { return `${this.prefix}services/${service}/${api}`; }
+            return `${this.prefix}${api}`;
+          }
+        }
+        export class Teas {
+          private config = inject(Config);
+          private url = this.config.endpointFor("api/teas");
+          all() { return this.http.get(this.url); }
+          one(id) { return axios.get(`${settings.get("url")}api/teas/${id}`); }
+        }
+    """
+    app = Application({"server/app.js": SERVER, "web/teas.ts": service})
+    assert app.edges("requests") == {"Teas.all -> GET /api/teas", "Teas.one -> GET /api/teas/{id}"}
+    assert app.edges("calls") == {"Teas.url -> Config.endpointFor"}
+
+
+def test_a_template_s_script_and_a_component_s_bound_link_make_requests():
+    page = """
+        <script>
+          fetch("/api/teas/{{ tea.id }}", {
+            method: "DELETE" });
+          $.getJSON('/api/teas');
+          fetch("/api/cups/" + id);
+        </script>
+        <p>Call fetch("/api/teas") yourself.</p>
+    """
+    link = '<template><Link :href="`/api/teas/${tea.id}`" method="delete" /></template>'
+    app = Application({"server/app.js": SERVER, "views/tea.html": page, "web/Tea.vue": link})
+    assert app.edges("requests") == {
+        "tea.html:2 -> DELETE /api/teas/{id}",
+        "tea.html:4 -> GET /api/teas",
+        "Tea.vue:1 -> DELETE /api/teas/{id}",
+    }

@@ -170,3 +170,10 @@ def test_the_manuals_example_adds_a_framework(monkeypatch):
     monkeypatch.setattr(queries, "_query", lambda *of: Query(of[0], example) if of[1] == "sinatra.scm" else known(*of))
     app = Application({"app.rb": 'require "sinatra"\nget "/teas/:id" do\n  erb :tea\nend\n', "views/tea.erb": ""})
     assert app.edges("renders") == {"GET /teas/{id} -> views/tea.erb"}
+
+
+def test_inertia_renders_a_component_by_name():
+    pots = "<?php\nfunction edit() { return Inertia::render('Pots/Edit'); }\nfunction all() { return inertia('Pots'); }"
+    pages = dict.fromkeys(["resources/js/Pages/Pots/Edit.vue", "resources/js/Pages/Pots.tsx"], "")
+    rendered = Application({"app/pots.php": pots, **pages}).edges("renders")
+    assert sorted(each.split(" ")[0] + each.rpartition(".")[2] for each in rendered) == ["alltsx", "editvue"]

@@ -73,7 +73,13 @@ _WEB = (
         "express.scm",
         markers=r"express outer Hono astify app\. App\. server\. \.render\(",
     ),
-    Framework("nestjs", _JS, "nestjs.scm", markers=r"@Controller\( setGlobalPrefix"),
+    Framework(
+        "nestjs",
+        _JS,
+        "nestjs.scm",
+        markers=r"@Controller\( setGlobalPrefix enableVersioning",
+        rewrite=conventions.nestjs,
+    ),
     Framework(
         "nextjs",
         _JS,

@@ -32,6 +32,28 @@ def django_rest(path: str, sites: list[Site]) -> list[Site]:
     return sites + mounts
 
 
+def nestjs(path: str, sites: list[Site]) -> list[Site]:
+    """Where versions are in the URL, one follows the global prefix: the route's, its controller's, or the default."""
+    versioned = [site for site in sites if "name" in site.slots]
+    given = {site.router or site.slots.get("handler"): site.slots.pop("name") for site in versioned}
+    kept = [site for site in sites if site.role == "router" or site not in versioned]
+    for site in (site for site in kept if site.role == "route"):
+        if version := given.get(site.slots.get("handler")) or given.get(site.slots.get("on", s.NOTHING).text):
+            site.options["=version"] = _version_segment(version)
+    for enabling in (site for site in versioned if site.role == "mount"):
+        prefixing = next((site for site in kept if site.role == "mount"), enabling)
+        token = text(f"/[version={_version_segment(given[None])}]")
+        prefixing.slots["path"] = s.compose(s.JOIN, "", [prefixing.slots.get("path", text("")), token])
+        kept += [enabling] * (prefixing is enabling)
+    return kept
+
+
+def _version_segment(version: Term) -> str:
+    """Of several, the last. `VERSION_NEUTRAL` has none."""
+    written = [each.text for each in version.walk() if each.op == s.TEXT and each.text]
+    return f"v{written[-1]}" if written else ""
+
+
 def spring_kotlin(path: str, sites: list[Site]) -> list[Site]:
     """A mapping on a class is the router of those on its methods."""
     for site in (site for site in sites if site.role == "route"):

@@ -37,6 +37,9 @@
 ([(member_call_expression object: (_) @_on name: (_) @_name) (scoped_call_expression scope: (_) @_on name: (_) @_name)] @render
   (#match? @_name "^(view|markdown|make)$") (#not-match? @_on "(?i)app(\\(\\))?$")
   (#set! template "0") (#set! dotted) (#set! finds "views/{name}.*"))
+([(scoped_call_expression scope: (_) @_on name: (_) @_name) (function_call_expression function: (name) @_on @_name)] @render
+  (#match? @_on "^[Ii]nertia$") (#any-of? @_name "render" "inertia")
+  (#set! template "0") (#set! finds "Pages/{name}.* pages/{name}.*"))
 
 ; `[Controller::class, 'method']`, a call on a facade, and a key in the container.
 ((array_creation_expression . (_ . (class_constant_access_expression) @owner .) . (_ . [(string) (encapsed_string)] @name .) .) @reference)

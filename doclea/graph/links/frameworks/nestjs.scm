@@ -1,9 +1,15 @@
 ((decorator (call_expression function: (identifier) @_name) @router) (#eq? @_name "Controller")
-  (#set! path "0.path 0") (#set! on "*nest") (#set! decorator))
+  (#set! path "0.path 0") (#set! name "0.version") (#set! on "*nest") (#set! decorator))
 ((decorator (call_expression function: (identifier) @_verb) @route)
   (#any-of? @_verb "Get" "Post" "Put" "Patch" "Delete" "Head" "Options" "All")
   (#set! path "0") (#set! method "called") (#set! handler "decorated") (#set! nested))
 ((call_expression function: (member_expression property: (_) @_name)) @mount (#eq? @_name "setGlobalPrefix")
   (#set! path "0") (#set! child "*nest"))
+; A version is no route or mount of its own: `conventions.nestjs` adds it to those.
+((decorator (call_expression function: (identifier) @_name) @route) (#eq? @_name "Version")
+  (#set! name "0") (#set! handler "decorated"))
+((call_expression function: (member_expression property: (_) @_name) arguments: (_) @_options) @mount
+  (#eq? @_name "enableVersioning") (#not-match? @_options "HEADER|MEDIA_TYPE|CUSTOM")
+  (#set! name "0.defaultVersion =") (#set! child "*nest"))
 ((decorator (call_expression function: (identifier) @_name) @render) (#eq? @_name "Render")
   (#set! template "0") (#set! finds "views/{name}.* views/{name}"))
