@@ -3,9 +3,8 @@
 import re
 
 from doclea.query.filler import FILLER
-from doclea.query.intents.vocabulary import kind_of
 from doclea.query.model import Listed
-from doclea.text.terms import terms, words_in
+from doclea.text.terms import terms
 
 # Not as a part of a name or a path.
 _KINDS = re.compile(
@@ -20,18 +19,21 @@ _VARIABLES = re.compile(r"\benv(?:ironment)? var(?:iable)?s\b", re.I)
 _OF_ANY_VARIABLE = frozenset(terms("set read support"))
 # Names tell which things are about something, and never which are not.
 _ASKS_MORE = re.compile(r"^(?:how(?! many)|why)\b|\b(?:no|not|never|without|except)\b|n['’]t\b", re.I)
-_FRAME = re.compile(r"^list\b|\b(?:in )?the (?:database|db)\b", re.I)
+_OF_A_TOPIC = re.compile(r"\b(?:for|about|under|of|on|in|related to)\b", re.I)
+_FRAME = re.compile(r"^list\b|\bthe (?:database|db)\b|\b(?:this|the|our) (?:app|application|project|repo\w*)\b", re.I)
 
 
 def list_asked(question: str) -> Listed | None:
     if _ASKS_MORE.search(question):
         return None
     if found := _KINDS.search(question):
-        return Listed("route" if found[1] else "table", _terms(_KINDS.sub("", question)))
+        # "Routes for admins" are told by their names, and "routes that are for admins only" may not be.
+        claim = _terms(_OF_A_TOPIC.split(question[found.end() :])[0])
+        return Listed("route" if found[1] else "table", _terms(_KINDS.sub("", question)), is_sure=not claim)
     if _VARIABLES.search(question):
         return Listed("variable", _terms(_VARIABLES.sub("", question)) - _OF_ANY_VARIABLE)
     if _COLUMNS.search(question) and _OF_A_TABLE.search(question):
-        return Listed("column", _terms(_OF_A_TABLE.sub("", _COLUMNS.sub("", question))))
+        return Listed("column", _terms(_OF_A_TABLE.sub("", _COLUMNS.sub("", question.replace("the ", "")))))
     if found := _ALL_OF_A_KIND.fullmatch(question):
         others, _, kind = (found[1] or found[2]).rpartition(" ")
         return Listed("file", _terms(others), " ".join(terms(kind)), is_sure=not found[1])
@@ -39,5 +41,4 @@ def list_asked(question: str) -> Listed | None:
 
 
 def _terms(text: str) -> frozenset[str]:
-    words = (word for word in words_in(_FRAME.sub("", text)) if kind_of(word.lower()) != "WHOLE")
-    return frozenset(terms(" ".join(words))) - FILLER
+    return frozenset(terms(_FRAME.sub("", text))) - FILLER

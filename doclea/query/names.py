@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator
 
 _CANDIDATE = re.compile(
-    r"`(?P<quoted>[^`\n]{1,120})`|(?<![\w@$./])[\w@$./](?:[\w$./\\@#-]|::|->|:(?=\d))*+(?P<call>\()?", re.A
+    r"`(?P<quoted>[^`\n]{1,120})`"
+    r"|(?<![\w@$./:])(?P<route>(?:(?:GET|POST|PUT|PATCH|DELETE) (?=/)|(?=/\S{0,200}?(?:\{|/[:<])))(?:/[\w.{}<>:-]*+)++)"
+    r"|(?<![\w@$./])[\w@$./](?:[\w$./\\@#-]|::|->|:(?=\d))*+(?P<call>\()?",
+    re.A,
 )
 _CODE_SHAPE = re.compile(
     r"""[A-Za-z0-9]_|_[A-Za-z]|::|->|[A-Za-z]\#[a-z]     # snake_case, Scope::name, Class#method
@@ -28,10 +31,13 @@ _PRODUCTS = frozenset(_PRODUCT_TEXT.split())
 
 
 def name_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Where the symbols and paths of a text are. What stands in backticks counts, whatever its shape."""
+    """Where the symbols, paths and routes of a text are. What stands in backticks counts, whatever its shape."""
     for match in _CANDIDATE.finditer(text):
         if match["quoted"]:
             yield match.span("quoted")
+            continue
+        if match["route"]:
+            yield match.start(), match.start() + len(match[0].rstrip(".:"))
             continue
         word = match[0].rstrip("(.-")
         if word.isalpha() and word.islower() and not match["call"]:

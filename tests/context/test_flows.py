@@ -152,3 +152,8 @@ def test_a_column_that_is_no_symbol_gets_its_lines(nursery):
 def test_wrong_keywords_do_not_cost_the_path(nursery):
     guesses = ["move", "relocate", "transfer", "bench", "position", "drag", "reorder", "greenhouse", "planter", "slot"]
     assert "-> `set_shelf`. " in path_in(nursery.context("what happens when I click Move Pot?", keywords=guesses))
+
+
+@pytest.mark.parametrize("route", ["DELETE /api/seeds/{id}", "DELETE /api/seeds/:id", "/api/seeds/<id>"])
+def test_a_route_in_a_sentence_keeps_its_method_and_its_parameters(nursery, route):
+    assert "`DELETE /api/seeds/{id}` server/app.py" in nursery.context(f"who calls {route}?").text

@@ -15,7 +15,7 @@ FILES = {
     "garden/chat/commands/greet.py": "def greet():\n    pass\n",
     "garden/WaterCommand.java": "class WaterCommand {}\n",
     "garden/help.py": "def list_commands():\n    return []\n",
-    "db/migrations/1_command.sql": "CREATE TABLE hoses (id int, feet int);\n",
+    "db/migrations/1_command.sql": "CREATE TABLE hoses (id int, feet int);\nCREATE TABLE project (title text);",
     "db/migrations/2.sql": "ALTER TABLE hoses RENAME COLUMN feet TO metres;\n",
     "garden/settings.py": 'import os\nURL = os.environ["GARDEN_URL"]\nLENGTH = env_int(\n    "HOSE_LENGTH")\n'
     '# os.getenv("OLD_NAME")\nos.environ["TZ"] = "UTC"\n',
@@ -105,3 +105,12 @@ def test_no_list_stands_for_the_routes_that_lack_something_or_need_it(garden):
 
 def test_a_route_whose_handler_says_nothing_is_listed_with_its_file(garden):
     assert "- `GET /api/pots` web/app/api/pots/route.ts:1" in garden.context("list the routes").text
+
+
+def test_routes_that_hold_a_claim_s_word_are_not_passed_off_as_its_answer(garden):
+    assert "names alone" not in garden.context("which routes are there for login?").text
+    assert "They are chosen by their names alone." in garden.context("which routes are login only?").text
+
+
+def test_a_table_may_be_called_project(garden):
+    assert "- `title text`" in garden.context("what columns does the project table have?").text

@@ -118,3 +118,8 @@ def test_a_migration_ranks_below_the_code_unless_one_is_asked_for(project, shop)
 
     assert first("where is karma raised?") == "shop/users/ranks.py"
     assert first("which migration raises karma?") == "migrations/0002_karma.py"
+
+
+def test_with_no_manifest_a_question_on_running_the_project_gets_its_scripts(project, shop):
+    shop.write({"boot.sh": "#!/bin/sh\n# Run the app.\nexec gunicorn shop:app\n"})
+    assert "exec gunicorn" in project.context("how do I run the app?").text

@@ -11,6 +11,7 @@ from doclea.context.retrievers.graph_answer import graph_sections
 from doclea.context.retrievers.rag import Found, anchored_code
 from doclea.errors import ArgumentError
 from doclea.files.filters import path_filter
+from doclea.graph.entities.commands import commands
 from doclea.graph.languages import language_named, language_of
 from doclea.graph.languages.conventions import only_passes_names
 from doclea.graph.relations import Reporter
@@ -99,7 +100,9 @@ def retrieve_code(
     # Where something else answers, code that merely shares the question's words is listed in evidence and no more.
     is_list = bool(answer and answer.is_all)
     is_all = "search" not in query.intents or is_weak or is_list
-    is_other = query.is_general or bool(answered and is_all)
+    # Where no manifest says how to run the project, its scripts may.
+    is_general = query.is_general and (query.intents != {"build"} or bool(commands(snapshot.graph, snapshot.lines, ())))
+    is_other = is_general or bool(answered and is_all)
     is_recorded = (query.route == "memory" or "why" in query.intents) and any(each.is_on_record for each in records())
     worth = 0.99 * RELEVANCE_FLOOR if is_other or (is_recorded and is_weak) else 1.0
     hits = [replace(hit, relevance=hit.relevance * worth) for hit in _rejected_last(found.hits, query)]

@@ -37,6 +37,7 @@ _IMPLIED = [
     ("Gemfile", "rspec", {"Test": "bundle exec rspec"}),
     ("pyproject.toml", "pytest", {"Test": "pytest"}),
     ("pytest.ini", "", {"Test": "pytest"}),
+    ("artisan", "", {"Run": "php artisan serve", "Test": "php artisan test"}),
     ("manage.py", "django", {"Run": "python manage.py runserver"}),
 ]
 _GUIDE = re.compile(r"readme|contribut|develop|hacking|agents\.|claude\.", re.I)

@@ -21,7 +21,7 @@ from doclea.text.terms import WORD, split_identifier, terms
 
 _FILES_NAMED, _COLUMNS_NAMED = 4, 8
 # Even a project whose settings come through a library reads so many by itself.
-_STRAY_VARIABLES = 15
+_STRAY_VARIABLES = 8
 _SUFFIXES = frozenset(terms("model entity"))
 _CAVEATS = {
     "routes": " Any that a loop, a plug-in or an unknown framework adds are missing.",
@@ -74,6 +74,7 @@ def _chosen(asked: Listed, entries: Sequence[_Entry], noun: str, source: str) ->
     where = f", in {some(files, _FILES_NAMED)}" if source == "routes" or len(files) == 1 else ""
     share = f" of {len(entries):,}" * (len(chosen) < len(entries))
     summary = f"{counted(len(chosen), noun)}{share}{where}.{_CAVEATS.get(source, '')}"
+    summary += " They are chosen by their names alone." * bool(known and not asked.is_sure and source != "files")
     summary += " They are not narrowed down by the rest of the question." * bool(asked.terms - known)
     title = f"{noun.capitalize()}s"
     listing = Listing(title, len(chosen), (f"- {entry.line}" for entry in chosen))
@@ -106,7 +107,8 @@ def _files(reporter: Reporter, folder: str) -> Iterator[_Entry]:
     for file in graph.files:
         *folders, name = splitext(file.path)[0].split("/")
         endings = [part for word in WORD.findall(name) for part in split_identifier(word)][1:][-1:]
-        endings *= not migrations_folder(file.path)  # That is named for what it changes.
+        # Settings are named for what they set, and a migration for what it changes.
+        endings *= bool(graph.language(file.path)) and not migrations_folder(file.path)
         if folder and file.role == Role.SOURCE and any(map(is_named, folders + endings)):
             node = graph.node((nodes := graph.nodes_in(file.path)).start)
             if len(nodes) > 1 and reporter.allowed(file.path):

@@ -18,9 +18,10 @@ from doclea.text.terms import terms
 _OF_A_PACKAGE = frozenset(terms("library package dependency gem crate"))
 # What may follow a name up to its number: `": "^3.5`, `[toml]>=2`, ` (8.0`, `" Version="9`, `/v4 v4.1`, `.version>17`.
 _NUMBERED = re.compile(
-    r"""(?i)(?:\[[\w,-]*+\]|/v\d++|[._-]version)?["']?+(?:[ \t:=,(@<>~^{"']|version){1,20}+v?\d++(?:[.*"',<-]|\s*$)"""
+    r"""(?i)(?:\[[\w,-]*+\]|/(?:v\d++|core|framework)|[._-]version)?["']?+"""
+    r"""(?:[ \t:=,(@<>~^{"']|version){1,20}+v?\d++(?:[.*"',<-]|\s*$)"""
 )
-_GOES_ON = re.compile(r"\w[.@-]$")
+_GOES_ON = re.compile(r"\w[.-]$")
 
 
 def package_asked(graph: CodeGraph, query: Query) -> str | None:
