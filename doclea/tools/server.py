@@ -125,7 +125,9 @@ def build_server(
         else:
             message = f"Unknown tool {call.name[:80]!r}; did you mean {nearest(call.name, names)[0]!r}?"
             raise MCPError(types.INVALID_PARAMS, message)
-        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=calls)
+        # A cancelled call gives up its place at once. The thread's own limiter is held until the thread ends.
+        async with calls:
+            return await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=anyio.CapacityLimiter(1))
 
     return Server(
         "doclea",
