@@ -125,7 +125,8 @@ class Project:
         with timings.stage("cache"):
             key = cache_key(request, rewrite) + work_tree_note(self.root).encode("utf-8", "replace")
             # These answers also rest on documents and skipped files, which the cache does not watch.
-            key += snapshot.texts.version if query.exact or query.phrase or query.key or query.relations else b""
+            is_literal = query.exact or query.phrase or query.key or query.versioned or query.relations
+            key += snapshot.texts.version if is_literal else b""
             cached = self._cache.get(key, snapshot)
         if cached:
             metadata = replace(cached.answer.metadata, cache_hit=True, stage_timings=dict(timings))
