@@ -16,7 +16,7 @@ from doclea.graph.model import Resolution
 from doclea.graph.resolve.values import Instance
 
 # A relative path is under a base that is not known. So is one after such a base, which then ends in the slash.
-_UNDER_A_BASE = re.compile(rf"^(?=[a-z][\w-]*+/)|^{HOLE}++(?=[a-z][\w-]*+(?:[/?]|$))")
+_UNDER_A_BASE = re.compile(rf"^(?=[a-z][\w-]*+[/?])|^{HOLE}++(?=[a-z][\w-]*+(?:[/?]|$))")
 
 
 class Clients:

@@ -166,7 +166,8 @@ class Meanings:
         elif term.op in (s.LIST, s.EITHER, s.FIRST):
             yield from (handler for item in items for handler in self.handlers(item, path))
         elif term.op == s.CALL:
-            wrapped = [each for item in items[-1:] for each in self.handlers(item, path) if _is_code(each)]
+            given = (list(filter(_is_code, self.handlers(item, path))) for item in reversed(items))
+            wrapped = next(filter(None, given), [])
             maker = self.declaration(term, path)
             if wrapped or (maker and maker.is_symbol):
                 yield from wrapped or ([maker] if maker else [])

@@ -20,6 +20,7 @@ _SETTINGS_COMMENT = re.compile(r"^[ \t]*+[#;].*", re.MULTILINE)
 _CODE = r"\{\{.{0,400}?\}\}|\{%.{0,400}?%\}|\{!!.{0,400}?!!\}|<%.{0,400}?%>|<\?.{0,400}?\?>|[$#]\{[^}]{0,400}\}"
 _EXPRESSION = re.compile(_CODE, re.DOTALL)
 _TAG = re.compile(r"<([a-zA-Z][\w-]*+)\s((?:\"[^\"]{0,2000}\"|'[^']{0,2000}'|[^<>\"']){0,2000}+)>")
+_PUG_TAG = re.compile(r"(?m)^[ \t]*+(\w*+)[.#\w-]*+\(((?:\"[^\"]{0,2000}\"|'[^']{0,2000}'|[^()\"']){0,2000}+)\)")
 _ATTRIBUTE = re.compile(r"(?<![\w:@.-])([\w:@.-]++)=(?:\"([^\"]*+)\"|'([^']*+)'|\{[`\"']([^`\"']*+)[`\"']\})")
 _URL_ATTRIBUTE = re.compile(
     r"(?:th:|:(?=href))?(?:href|src|action|formaction)|(?:data-)?hx-(\w+)|data-[\w-]*(?:url|href|action)"
@@ -77,7 +78,7 @@ class Markup:
         # Quotes and brackets inside a template's expression do not end an attribute or a tag.
         plain = _EXPRESSION.sub(lambda found: "\0" * len(found[0]), self._content)
         named_at = sorted(self._names)
-        for tag in _TAG.finditer(plain):
+        for tag in (_PUG_TAG if self._path.endswith(".pug") else _TAG).finditer(plain):
             spans = {
                 found[1].lower(): found.span(found.lastindex or 0) for found in _ATTRIBUTE.finditer(plain, *tag.span(2))
             }

@@ -9,10 +9,12 @@ from doclea.graph.languages import language_of
 from doclea.graph.links.model import CERTAIN, POSSIBLE, UNDER_UNKNOWN_BASE, Request
 from doclea.graph.links.nearness import nearness
 from doclea.graph.links.routes import FullRoute, RouteTable
-from doclea.graph.links.urls import ANY, HOLE, NAMED, Fit, Url, answers, split_url
+from doclea.graph.links.urls import ANY, HOLE, NAMED, Fit, Url, answers, segments_of, split_url
 
 # More possibilities than this say nothing.
 _MAX_POSSIBLE = 4
+# What a client's base commonly ends in.
+_API_BASE = re.compile(r"api(?:/v\d+)?")
 _PAGES = re.compile(r"(.+?/)(?:src/)?(?:pages|app)/.*\.[jt]sx$")
 
 Match = tuple[Url | None, list[FullRoute], float]
@@ -76,8 +78,12 @@ def _by_path(table: RouteTable, file: str, request: Request, url: Url) -> tuple[
         return _nearest(found, file, request), POSSIBLE
     if url.path != "/" and (HOLE in url.origin or not request.is_page):
         ending = [(fit, route) for fit, route in table.ending(url.path, HOLE in url.origin) if fit.is_sure]
-        if found := best(ending)[1]:
-            return _nearest(found, file, request), POSSIBLE
+        fit, found = best(ending)
+        if found := _nearest(found, file, request):
+            base = "/".join(segments_of(found[0].path)[: -len(segments_of(url.path))])
+            is_sure = HOLE in url.origin and _API_BASE.fullmatch(base) and _are_one(found) and 0 not in fit.ranks
+            fixed = sum(rank > 1 for rank in fit.ranks)
+            return found, UNDER_UNKNOWN_BASE if is_sure and _talks_to_project(file, found[0], fixed) else POSSIBLE
     return (routes, POSSIBLE) if fit.is_sure and 0 not in fit.ranks and url.path.strip(f"/{HOLE}") else ([], 0)
 
 

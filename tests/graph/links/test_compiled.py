@@ -251,3 +251,17 @@ def test_go_templates_name_routes_by_format():
     app = Application(GO_TEMPLATES)
     assert app.edges("requests") == {"page.html:2 -> GET /feed/{id}/entries"}
     assert app.edges("renders") == {"page -> views/page.html", "page.html:1 -> views/parts.html"}
+
+
+def test_a_wrapped_handler_need_not_be_the_wrapper_s_last_argument():
+    server = """
+        package main
+        import "net/http"
+        func wrap(deps int, handler func(), middleware ...func()) http.HandlerFunc { return nil }
+        func listPots() {}
+        func serve(deps int, middleware []func()) {
+            mux := http.NewServeMux()
+            mux.HandleFunc("GET /pots", wrap(deps, listPots, middleware...))
+        }
+    """
+    assert Application({"main.go": server}).routes() == {"GET /pots": "listPots"}

@@ -328,3 +328,11 @@ def test_a_template_s_script_and_a_component_s_bound_link_make_requests():
         "tea.html:4 -> GET /api/teas",
         "Tea.vue:1 -> DELETE /api/teas/{id}",
     }
+
+
+def test_pug_has_links_forms_and_layouts():
+    page = "extends ../layout\nblock content\n  a.btn(href='/api/teas') All\n"
+    page += "  form#drop(method='DELETE', action='/api/teas/1')"
+    app = Application({"server/app.js": SERVER, "views/teas/all.pug": page, "views/layout.pug": "html"})
+    assert app.edges("requests") == {"all.pug:3 -> GET /api/teas", "all.pug:4 -> DELETE /api/teas/{id}"}
+    assert app.edges("renders") == {"all.pug:1 -> views/layout.pug"}

@@ -236,3 +236,25 @@ def test_entry_points_and_dotted_names_in_settings():
         "logging.yaml:2 -> Nightly",
         "SCHEDULE -> Nightly.run",
     }
+
+
+def test_a_router_s_urls_may_be_spread_into_a_list_and_a_browser_s_base_may_end_in_api():
+    urls = """
+        from django.urls import include, path
+        from rest_framework.routers import DefaultRouter
+        class Pots:
+            def list(self): pass
+        def beds(request): pass
+        router = DefaultRouter()
+        router.register("pots", Pots)
+        urlpatterns = [path("api/", include([path("beds/", beds), *router.urls])), path("old/trays/", beds)]
+    """
+    page = """
+        const pots = () => http.get(`${window.base}pots/`);
+        const trays = () => http.get(`${window.base}trays/`);
+        const beds = () => apiRequest(new URL("api/beds/", document.baseURI));
+        const apiRequest = (url) => fetch(url, { method: "GET" });
+    """
+    app = Application({"urls.py": urls, "web/page.js": page})
+    assert app.routes() == {"GET /api/pots/": "Pots.list", "ANY /api/beds/": "beds", "ANY /old/trays/": "beds"}
+    assert app.edges("requests") == {"pots -> GET /api/pots/", "beds -> ANY /api/beds/", "trays ?> ANY /old/trays/"}

@@ -24,6 +24,7 @@ _CLAUSE = re.compile(
     rf"(?:(?=\s++(?:TO\s++)?(?P<rest>{_OTHER}))|)",
     re.I,
 )
+_COMMA = re.compile(r",\s*+")
 _UP_TO_A_LONE_QUOTE = re.compile(r"""(?:[^"`\n]|"[^"\n]*+"|`[^`\n]*+`)*+""")
 
 _QUOTED = r"""["'](\w{1,100})["']"""
@@ -69,10 +70,8 @@ def sql_steps(text: str) -> Iterator[Step]:
 
 def _alterations(schema: Schema, table: str, start: int, end: int) -> Iterator[Step]:
     """A clause's own words, as in `ALTER size DROP DEFAULT`, start no other."""
-    clauses = schema.outermost(_CLAUSE, start, end)
-    found = [
-        each for each in clauses if each.start() == start or schema.code[start : each.start()].rstrip()[-1:] == ","
-    ]
+    starts = {start, *(comma.end() for comma in _COMMA.finditer(schema.code, start, end))}
+    found = [each for each in schema.outermost(_CLAUSE, start, end) if each.start() in starts]
     for clause, following in pairwise([*found, None]):
         if clause is None or not is_column(schema, clause):
             continue
@@ -84,9 +83,8 @@ def _alterations(schema: Schema, table: str, start: int, end: int) -> Iterator[S
         elif verb in ("add", "modify"):
             yield Step(clause.start(), "create", table, column, _said(schema, clause.start("declaration"), stop))
         elif verb != "rename":
-            yield Step(
-                clause.start(), "drop" if verb == "drop" else "alter", table, column, _said(schema, clause.end(), stop)
-            )
+            said = _said(schema, clause.end(), stop)
+            yield Step(clause.start(), "drop" if verb == "drop" else "alter", table, column, said)
 
 
 def _said(schema: Schema, start: int, end: int) -> str:

@@ -264,6 +264,15 @@ _TEXTS = (
         ),
     ),
     Framework(
+        "pug",
+        files=r"\.pug$",
+        phrases=(
+            Phrase(
+                "render", r"(?m)^[ \t]*+(?:extends|include) (?P<template>[\w./-]+)", {"finds": "{beside}.* {beside}"}
+            ),
+        ),
+    ),
+    Framework(
         "haml and slim",
         files=r"\.(?:haml|slim)$",
         view_folder=_RAILS_FOLDER,

@@ -7,6 +7,7 @@
 ((call function: (attribute object: (identifier) @on attribute: (_) @_name) arguments: (_ (_) @child)) @mount
   (#match? @on "patterns|urls") (#eq? @_name "extend"))
 ((augmented_assignment left: (identifier) @on right: (_) @child) @mount (#match? @on "patterns|urls"))
+((list_splat (_) @child) @mount (#match? @child "(patterns|urls)$") (#set! nested))
 
 ((call function: (identifier) @_name arguments: (_ . (_) (call function: (identifier) @_include))) @mount
   (#any-of? @_name "path" "re_path" "url") (#eq? @_include "include")

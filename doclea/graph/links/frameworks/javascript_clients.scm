@@ -35,4 +35,4 @@
 ((call_expression arguments: (arguments [(string) (template_string)] @_path)) @request (#match? @_path "^./\\w"))
 ((call_expression function: (_) @_callee arguments: (arguments (_) @_argument)) @request
   (#match? @_callee "(?i)(fetch|request|api|http|call|send|get|post|put|patch|del)\\w*$")
-  (#match? @_argument "^[\"'`].*/|^[\\w.]*(?i:url|path|endpoint|route)"))
+  (#match? @_argument "^[\"'`].*/|^(new )?[\\w.]*(?i:url|path|endpoint|route)"))
