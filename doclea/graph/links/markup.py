@@ -43,7 +43,7 @@ _MAX_FORM = 4000
 
 class Markup:
     def __init__(self, path: str, content: str, symbols: Sequence[Symbol], frameworks: list[Framework]) -> None:
-        self._path, self._symbols, self._frameworks = path, symbols, frameworks
+        self._path, self._symbols, self._frameworks = path.lower(), symbols, frameworks
         self._is_html = any(framework.name == HTML for framework in frameworks)
         comment = _COMMENT if self._is_html or content.lstrip().startswith("<") else _SETTINGS_COMMENT
         self._content = comment.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), content)
