@@ -63,6 +63,18 @@ def test_a_short_budget_holds_and_the_evidence_is_true(jobs, budget):
     assert "Huey" in answer.text or budget < 150
 
 
+def test_a_long_file_for_all_code_is_searched_and_a_short_one_is_listed(repo):
+    topics = {"Releases": "Tag on Fridays. " * 40, "Colours": "Buttons are teal.", "Hiring": "Pair first. " * 40}
+    always = "---\nalwaysApply: true\n---\n"
+    manual = always + "".join(f"## {title}\n\n{text}\n\n" for title, text in topics.items())
+    files = {".cursor/rules/all.mdc": manual, ".cursor/rules/short.mdc": always + "Never print.\n"}
+    with Project.open(repo.write(files | {"jobs/tasks.py": TASKS}).root) as project:
+        answer = project.context(QUESTION).text
+        assert "Never print." in answer
+        assert "all.mdc" not in answer
+        assert "Buttons are teal." in project.context("What colour are the buttons?").text
+
+
 def test_a_new_rule_ends_a_cached_answer(jobs):
     jobs.context(QUESTION)
     id = jobs.store("Log in English.", type="pattern", related_files=["*.py"]).id

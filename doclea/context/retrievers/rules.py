@@ -1,5 +1,6 @@
 """The rules that govern some code: decisions and patterns that are tied to it, and sections of rules files."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -17,6 +18,8 @@ from doclea.text.markdown import code_span, one_line
 # How surely a rule is about the code. That of a folder or a glob grows with how much of the path it spells out.
 _OF_THE_SYMBOL, _OF_THE_FILE, _OF_A_NEIGHBOUR, _OF_A_FOLDER, _OF_EVERYTHING = 1.0, 0.9, 0.7, (0.4, 0.8), 0.1
 _MAX_LISTED = 20
+# A longer rules file for all code is a manual: listed, it would fill every answer with the same lines.
+_CHARACTERS_OF_A_MANUAL = 1000
 # A rules file for other code than the question's is listed in evidence and no more.
 _OUT_OF_SCOPE = 0.99 * RELEVANCE_FLOOR
 
@@ -87,13 +90,22 @@ def rules_of_code(
             score = max(relevance for _, relevance in nodes) * rule.closeness * (0.5 + rule.record.importance)
             if score > best.get(rule.record.id, (0, None))[0]:
                 best[rule.record.id] = score, rule
+    manuals = _manuals([rule for _, rule in best.values()])
     rules = []
     for id, (score, rule) in best.items():
-        if passes(rule.record) and not is_loaded_at_start(rule.record.path):
+        if passes(rule.record) and not is_loaded_at_start(rule.record.path) and rule.record.path not in manuals:
             hit = hits.get(id) or Hit(rule.record, 0.0)
             tied = checked(snapshot, replace(hit, relevance=max(RELEVANCE_FLOOR, hit.relevance)), rule.why)
             rules += [(score + hit.relevance, tied)] * (filters.stale in (None, tied.is_stale))
     return _newer_first(snapshot, [rule for _, rule in sorted(rules, key=lambda pair: -pair[0])])
+
+
+def _manuals(rules: Sequence[Rule]) -> set[str]:
+    lengths: Counter[str] = Counter()
+    for rule in rules:
+        if rule.record.collection == DOCS and rule.closeness == _OF_EVERYTHING:
+            lengths[rule.record.path] += len(rule.record.content)
+    return {path for path, length in lengths.items() if length > _CHARACTERS_OF_A_MANUAL}
 
 
 def within_scopes(snapshot: Snapshot, found: Sequence[Found], code: Sequence[tuple[Node, float]]) -> list[Found]:
