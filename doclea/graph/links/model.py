@@ -18,6 +18,8 @@ class Mount(Struct, frozen=True, array_like=True):
     namespace: str
     replaces: bool = False
     """Its path stands in place of the child's own prefix."""
+    excepted: tuple[tuple[str, str], ...] = ()
+    """The methods and paths of the child's routes that do not get its path."""
 
 
 class Route(Struct, frozen=True, array_like=True):

@@ -10,7 +10,7 @@ from doclea.files.roles import Role, role_of
 from doclea.graph.links.frameworks import FRAMEWORKS
 from doclea.graph.links.model import Declared, Mount, Route
 from doclea.graph.links.nearness import shared_folders
-from doclea.graph.links.urls import HOLE, Fit, PathTree, join_paths, route_paths, segments_of
+from doclea.graph.links.urls import HOLE, Fit, PathTree, answers, join_paths, route_paths, segments_of
 
 # Mounts inside one another, and the places where one router is mounted.
 _MAX_DEPTH, _MAX_PREFIXES = 12, 8
@@ -45,6 +45,8 @@ class _Prefix(NamedTuple):
     paths: tuple[str, ...] = ()
     namespace: str = ""
     is_mounted: bool = False
+    excepting: tuple[tuple[int, Mount], ...] = ()
+    """The mounts that leave some routes out, each with the place of its path among `paths`."""
 
 
 class RouteTable:
@@ -127,7 +129,12 @@ class RouteTable:
             nearest = max(shared_folders(where, file) for where, _ in mounts)
             mounts = [(where, mount) for where, mount in mounts if shared_folders(where, file) == nearest]
         found = [
-            _Prefix((*outer.paths, mount.path, "" if mount.replaces else own.path), outer.namespace + namespace, True)
+            _Prefix(
+                (*outer.paths, mount.path, "" if mount.replaces else own.path),
+                outer.namespace + namespace,
+                True,
+                outer.excepting + ((len(outer.paths), mount),) * bool(mount.excepted),
+            )
             for _, mount in (mounts if len(inside) < _MAX_DEPTH else ())
             for outer in self._prefixes(mount.parent or "", file, (*inside, router))
             # A namespace that is given on mounting is a second name for the router's own.
@@ -141,8 +148,18 @@ def _full_paths(route: Route, prefix: _Prefix) -> Iterator[str]:
         return route.words.get(token[1], token[0] if token[2] is None else token[2])
 
     pieces = [*prefix.paths, route.path]
+    for at, mount in prefix.excepting:
+        if _is_among(mount.excepted, route.method, join_paths(pieces[at + 1 :], False)):
+            pieces[at] = "/".join(token[0] for token in _TOKEN.finditer(mount.path))  # A version stays.
     for each in [pieces] if any(pieces) else ([path] for path in route_paths(route.words.get("", ""))):
         yield join_paths([_TOKEN.sub(fill, piece) for piece in each], FRAMEWORKS[route.framework].keeps_slash)
+
+
+def _is_among(listed: Sequence[tuple[str, str]], method: str, path: str) -> bool:
+    tree: PathTree[str] = PathTree()
+    for each_method, each_path in listed:
+        tree.add(each_path, each_method)
+    return any(answers(each, method) for _, each in tree.matches(segments_of(path)))
 
 
 def _spelled(name: str) -> str:

@@ -42,8 +42,9 @@ class Routing:
             yield from (Mount(site.router, parent, "", "") for parent in parents if parent)
         elif child := site.slots.get("child"):
             replaces = "replaces" in site.options and "path" in site.slots
+            excepted = tuple(self._excepted(site.slots.get("except", s.NOTHING)))
             for each, parent, prefix, namespace in product(self._children(child, site), parents, prefixes, namespaces):
-                yield Mount(each, parent, prefix, namespace, replaces)
+                yield Mount(each, parent, prefix, namespace, replaces, excepted)
 
     def routes(self, site: Site) -> Iterator[Route]:
         if site.role == "resource":
@@ -76,6 +77,15 @@ class Routing:
                     yield from self._declare(
                         site, method or ANY, written, self._text(site, "name"), handlers, is_inline
                     )
+
+    def _excepted(self, listed: Term) -> Iterator[tuple[str, str]]:
+        """Each item is a path, or a map with a path and a method."""
+        for item in listed.items if listed.op == s.LIST else [listed]:
+            methods = self._strings.methods(item.entry("method"), self._frame)
+            for written in self._strings.of(item.entry("path") or item, self._frame):
+                if HOLE not in written:
+                    paths = route_paths(re.sub(r"\{(/?\*\w*)\}", r"(\1)", written.replace("(.*)", "*")))
+                    yield from product([method or ANY for method in methods] or [ANY], paths)
 
     def _is_delegated(self, handler: Term) -> bool:
         """A router that handles a route declares the real routes itself."""

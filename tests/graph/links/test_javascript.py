@@ -285,6 +285,11 @@ def test_nestjs_puts_a_version_after_the_global_prefix():
     assert routes(versioned + "app.setGlobalPrefix('api');") == [f"GET /api/{path}" for path in paths]
     assert routes(versioned) == [f"GET /{path}" for path in paths]
     assert routes("app.enableVersioning();") == ["GET /cats", "GET /cats/feed", "GET /v2/cats/new", "GET /v3/dogs"]
+    outside = "{ exclude: ['cats/feed', { path: '/dogs{/*rest}', method: RequestMethod.GET }, `${other}/cats`] }"
+    kept = ["GET /api/v1/cats", "GET /api/v2/cats/new", "GET /cats/feed", "GET /v3/dogs"]
+    assert routes(f"{versioned}app.setGlobalPrefix('api', {outside});") == kept
+    only_posts = "app.setGlobalPrefix('api', { exclude: ['cats/(.*)', { path: 'dogs', method: RequestMethod.POST }] });"
+    assert routes(only_posts) == ["GET /api/cats", "GET /api/dogs", "GET /cats/feed", "GET /cats/new"]
     in_header = routes("app.enableVersioning({ type: VersioningType.HEADER, header: 'V' });")
     assert in_header == ["GET /cats", "GET /cats/feed", "GET /cats/new", "GET /dogs"]
 

@@ -4,7 +4,7 @@
   (#any-of? @_verb "Get" "Post" "Put" "Patch" "Delete" "Head" "Options" "All")
   (#set! path "0") (#set! method "called") (#set! handler "decorated") (#set! nested))
 ((call_expression function: (member_expression property: (_) @_name)) @mount (#eq? @_name "setGlobalPrefix")
-  (#set! path "0") (#set! child "*nest"))
+  (#set! path "0") (#set! except "1.exclude") (#set! child "*nest"))
 ; A version is no route or mount of its own: `conventions.nestjs` adds it to those.
 ((decorator (call_expression function: (identifier) @_name) @route) (#eq? @_name "Version")
   (#set! name "0") (#set! handler "decorated"))
