@@ -1,3 +1,5 @@
+import pytest
+
 from tests.graph.links.application import Application
 
 SVELTEKIT = {
@@ -91,6 +93,22 @@ def test_a_razor_page_has_a_route_for_each_handler():
         "_Menu.cshtml:1 -> GET /Staff/Login",
     }
     assert "IndexModel.OnGet -> Web/Pages/Beds/Index.cshtml" in app.edges("renders")
+
+
+@pytest.mark.parametrize(
+    ("written", "paths"),
+    [
+        ("{id:int}", ["/Beds/Plan/{id}"]),
+        ("{year:int?}", ["/Beds/Plan", "/Beds/Plan/{year}"]),
+        ("/plans/{slug}", ["/plans/{slug}"]),
+        ("~/plans", ["/plans"]),
+    ],
+)
+def test_a_razor_page_may_add_to_its_path_or_name_another(written, paths):
+    app = Application(RAZOR | {"Web/Pages/Beds/Plan.cshtml": f'@page "{written}"\n@model PlanModel\n'})
+    assert [route for route, handler in app.routes().items() if handler == "PlanModel.OnGet"] == [
+        f"GET {path}" for path in paths
+    ]
 
 
 def test_a_page_that_intercepts_a_route_is_none_itself():

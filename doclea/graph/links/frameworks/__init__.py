@@ -116,6 +116,12 @@ _WEB = (
         ignores_case=True,
         rewrite=by_file.razor_handlers,
     ),
+    Framework(
+        "razor page",
+        files=rf"{by_file.RAZOR_FILE}$",
+        phrases=(Phrase("mount", r'(?m)^[ \t]*+@page[ \t]++"(?P<path>[^"\n]{1,300}+)"', {"replaces": ""}),),
+        rewrite=by_file.razor_page,
+    ),
     Framework("spring", "java", "spring.scm", markers=r"Mapping\( Mapping\s*\n @Controller", unless="@FeignClient"),
     Framework(
         "spring in kotlin",

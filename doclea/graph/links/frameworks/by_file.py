@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from doclea.graph.extract.facts import DECLARED, Expr
 from doclea.graph.links import sites as s
 from doclea.graph.links.sites import Site, Term, text
+from doclea.graph.links.urls import route_paths
 
 SVELTEKIT_FOLDER = r"(?:^|/)src/routes/((?:.*/)?)"
 NUXT_FILE = r"(?:^|/)server/(?:routes/|(?=api/))(.+?)(?:\.(get|post|put|patch|delete))?\.[jt]s$"
@@ -82,17 +83,25 @@ def sveltekit(path: str, sites: list[Site]) -> list[Site]:
 
 
 def razor_handlers(path: str, sites: list[Site]) -> list[Site]:
-    """Each also renders the page beside it."""
-    area, page = _place(RAZOR_FILE, path)
-    kept = []
+    """They lie under their page, which is their router. Each also renders it."""
+    page, router, kept = _place(RAZOR_FILE, path)[1], path.removesuffix(".cs"), []
     for site in sites:
         if found := _RAZOR_HANDLER.fullmatch(site.source.rpartition(".")[2].partition("#")[0]):
-            url = _url([area, *page.removesuffix("/Index").split("/")])
             name = text(page + f"?handler={found[2]}" * bool(found[2]))
-            site.slots = _handled(site) | {"path": text(url), "method": text(found[1].upper()), "name": name}
-            view = {"template": text(path.removesuffix(".cs").rpartition("/")[2])}
+            site.slots = _handled(site) | {"on": Term(s.ROUTER, router), "method": text(found[1].upper()), "name": name}
+            view = {"template": text(router.rpartition("/")[2])}
             kept += [site, replace(site, role="render", slots=view, options={"finds": "{beside}"})]
-    return kept
+    own = {"path": text(_razor_url(path))}
+    return kept + [replace(site, role="router", slots=own, router=router) for site in kept[:1]]
+
+
+def razor_page(path: str, sites: list[Site]) -> list[Site]:
+    """What follows `@page` is added to the file's path, or takes its place if it starts at the root."""
+    for site in sites:
+        written = site.slots["path"].text.lstrip("~")
+        paths = route_paths(written if written.startswith("/") else f"{_razor_url(path)}/{written}")
+        site.slots = {"child": Term(s.ROUTER, path), "path": s.compose(s.LIST, "", [text(each) for each in paths])}
+    return sites
 
 
 def razor_links(path: str, sites: list[Site]) -> list[Site]:
@@ -112,6 +121,11 @@ def _place(pattern: str, path: str) -> Sequence[str]:
     found = re.search(pattern, path, re.IGNORECASE)
     assert found is not None  # The framework's `files` has the same pattern.
     return found.groups("")
+
+
+def _razor_url(path: str) -> str:
+    area, page = _place(RAZOR_FILE, path)
+    return _url([area, *page.removesuffix("/Index").split("/")])
 
 
 def _sveltekit_url(path: str) -> str:
