@@ -176,9 +176,8 @@ def _fit(slot: Slot, room: int, size: int, page: Page) -> None:
         if (over := _place(slot, section, room, page)) <= 0:
             slot.size = size
             return
-        # In some scripts a character is a token or more, and the usual guess would cut everything.
-        measured = _CHARACTERS_PER_TOKEN if section.body.isascii() else len(section.body) / (room + over)
-        excess = int(over * min(measured, _CHARACTERS_PER_TOKEN))
+        # Paths, numbers and some scripts take far more tokens than the guess, which would then cut everything.
+        excess = int(over * min(len(section.body) / (room + over), _CHARACTERS_PER_TOKEN))
         size = -1 if size == 0 else max(0, min(int(size * 0.9), size - excess))
 
 
