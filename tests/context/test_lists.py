@@ -114,3 +114,13 @@ def test_routes_that_hold_a_claim_s_word_are_not_passed_off_as_its_answer(garden
 
 def test_a_table_may_be_called_project(garden):
     assert "- `title text`" in garden.context("what columns does the project table have?").text
+
+
+def test_only_the_budget_cuts_a_list_that_is_the_whole_question(repo):
+    routes = "".join(f'@app.get("/beds/{number}")\ndef bed_{number}():\n    pass\n' for number in range(70))
+    with Project.open(repo.write({"app.py": f"from flask import Flask\napp = Flask(__name__)\n{routes}"}).root) as beds:
+        assert beds.context("list all routes").text.count("- `GET /beds/") == 70
+        short = beds.context("list all routes", token_budget=300).text
+        assert "70 routes" in short
+        assert short.count("- `GET /beds/") > 10
+        assert short.endswith("[...]")

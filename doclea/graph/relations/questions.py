@@ -21,7 +21,8 @@ from doclea.query import Query, RelationAsked, Way
 from doclea.text.markdown import one_line
 from doclea.text.terms import terms
 
-_MAX_LINES = 40
+# A list that is all that the question asks for is left to the budget to cut.
+_MAX_LINES, _MAX_LINES_OF_A_LIST = 40, 1000
 _MAX_RELATED = 20
 _HOLDER_CHARACTERS = 7000
 # A name with several meanings is tried in this many, for each end of a path.
@@ -71,7 +72,8 @@ def answer_question(reporter: Reporter, query: Query, found: Sequence[tuple[Node
             is_hidden = not reporter.allowed(reporter.graph.node(answer.subject).path)
             return replace(answer, bearer=answer.related[0]) if is_hidden and answer.related else answer
     if query.listed and not any(meant) and (listed := inventory(reporter, query.listed)):
-        return replace(_flattened(listed.report, Subject((listed.first,)), []), is_all=listed.is_all)
+        most = _MAX_LINES_OF_A_LIST if listed.is_all else _MAX_LINES
+        return replace(_flattened(listed.report, Subject((listed.first,)), [], most), is_all=listed.is_all)
     return None
 
 
@@ -115,7 +117,7 @@ def _to_database(
     return replace(_flattened(report, way.start, []), is_found=is_found, focus=focus)
 
 
-def _flattened(report: Report, subject: Subject, namesakes: list[Subject]) -> GraphAnswer:
+def _flattened(report: Report, subject: Subject, namesakes: list[Subject], most: int = _MAX_LINES) -> GraphAnswer:
     summary = report.summary
     if namesakes:
         names = some([located(other.main) for other in namesakes[:2]], 2, len(namesakes))
@@ -124,9 +126,9 @@ def _flattened(report: Report, subject: Subject, namesakes: list[Subject]) -> Gr
     placed = [
         ((rank + 1) / listing.share, order, item)
         for order, listing in enumerate(report.listings)
-        for rank, item in enumerate(islice(listing.items, _MAX_LINES))
+        for rank, item in enumerate(islice(listing.items, most))
     ]
-    shown = sorted(sorted(placed)[:_MAX_LINES], key=lambda entry: entry[1])
+    shown = sorted(sorted(placed)[:most], key=lambda entry: entry[1])
     lines = [summary, *(item for *_, item in shown)]
     if left_out := sum(listing.total for listing in report.listings) - len(shown):
         lines.append(f"- ... and {left_out:,} more")
