@@ -128,3 +128,4 @@
 (arguments [(identifier) (member_expression)] @reference)
 (pair value: (identifier) @reference)
 (shorthand_property_identifier) @reference
+((member_expression object: (identifier) @reference) (#match? @reference "^[A-Z].*[a-z]"))

@@ -60,3 +60,4 @@
 ((primitive_type) @builtin (#not-match? @builtin "mixed|object|callable|iterable"))
 
 (class_constant_access_expression . [(name) (qualified_name)] @reference)
+(scoped_call_expression scope: [(name) (qualified_name)] @reference)

@@ -138,6 +138,7 @@
 (argument_list [(identifier) (attribute)] @reference)
 (keyword_argument value: [(identifier) (attribute)] @reference)
 (pair value: [(identifier) (attribute)] @reference)
+((attribute object: (identifier) @reference) (#match? @reference "^[A-Z].*[a-z]"))
 
 ; Filters, tags and globals for templates
 ((decorated_definition

@@ -85,3 +85,4 @@
   (#eq? @_helper "helper_method"))
 
 (argument_list [(constant) (scope_resolution)] @reference)
+((call receiver: [(constant) (scope_resolution)] @reference method: (_) @_method) (#not-eq? @_method "new"))

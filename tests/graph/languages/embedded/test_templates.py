@@ -80,7 +80,8 @@ def test_erb_is_ruby():
             <% end %>
         """,
     }
-    assert used(files) == {(2, "Story.top"), (2, "?each"), (3, "?time_ago"), (3, "Story.is_gone?"), (3, "?is_gone?")}
+    first = {(2, "Story"), (2, "Story.top"), (2, "?each")}
+    assert used(files) == first | {(3, "?time_ago"), (3, "Story.is_gone?"), (3, "?is_gone?")}
     assert Sample(files).parsed["show.html.erb"].symbols == []
 
 
@@ -117,7 +118,7 @@ def test_blade_is_php():
             @endforeach
             @php $sum = money(2); @endphp
         """,
-    }) == {(2, "Pot.all"), (3, "money"), (3, "Pot.getGlaze"), (3, "?getGlaze"), (5, "money")}  # fmt: skip
+    }) == {(2, "Pot"), (2, "Pot.all"), (3, "money"), (3, "Pot.getGlaze"), (3, "?getGlaze"), (5, "money")}  # fmt: skip
 
 
 def test_razor():
