@@ -117,3 +117,15 @@ def test_a_library_is_not_the_field_of_its_name(shed):
     text = shed.context("where do we use the requests library?").text
     assert "`requests` is on 2 lines in 1 file." in text
     assert "plans.py" not in text
+
+
+def test_a_library_s_class_is_not_taken_for_a_field_in_another_case(repo):
+    files = {
+        "http.py": "class Request:\n    user: int\n",
+        "views.py": "from django.contrib.auth.models import User\ndef close():\n    User.objects.all().delete()\n",
+    }
+    with Project.open(repo.write(files).root) as project:
+        text = project.context("what breaks if I change User").text
+        assert "`User` is on 2 lines in 1 file." in text
+        assert "Request.user" not in text
+        assert "`Request.user` http.py:2" in project.context("what breaks if I change `user`").text

@@ -13,6 +13,7 @@ from doclea.graph.relations.holders import fitted_lines
 from doclea.graph.relations.keys import KeyUses, key_uses
 from doclea.graph.relations.lookup import find_symbols
 from doclea.graph.relations.mentions import looks_like_code
+from doclea.graph.relations.occurrences import is_foreign_name
 from doclea.graph.relations.packages import package_asked, package_uses, versions_given
 from doclea.graph.relations.phrases import is_in_code, phrase_uses
 from doclea.graph.store.code_graph import CodeGraph, Node
@@ -106,14 +107,14 @@ def _phrase(snapshot: Snapshot, query: Query, allowed: Callable[[str], bool]) ->
 
 
 def _key(snapshot: Snapshot, query: Query, allowed: Callable[[str], bool]) -> _Sought | None:
-    graph, asked = snapshot.graph, query.exact or _key_asked_about(snapshot.graph, query)
+    graph, asked = snapshot.graph, query.exact or _key_asked_about(snapshot, query)
     mentioned = _wanted(snapshot, query.key) if query.key and not find_symbols(graph, query.key.text) else None
     key = asked or (mentioned and mentioned.text)
     if not key or (found := key_uses(graph, snapshot.texts, allowed, key)) is None:
         return None
     if mentioned and not asked and not ((mentioned.is_all or query.is_name) and is_in_code(graph, found)):
         return _Sought(key, found)
-    is_key = looks_like_code(key) or not key.isalpha()
+    is_key = looks_like_code(key) or not key.isalpha() or bool(asked and not query.exact)
     part = _PART_OF_BUDGET if is_key or found.definitions or key.isupper() else _PART_FOR_A_WORD
     # The question may be a file's path, or a route whose handler is in a file that does not spell it.
     if not is_key or graph.paths_ending(key) or any(node.kind == "route" for node in found.definitions):
@@ -147,10 +148,13 @@ def _spanning(found: KeyUses) -> Callable[[Node], bool]:
     return spans
 
 
-def _key_asked_about(graph: CodeGraph, query: Query) -> str | None:
+def _key_asked_about(snapshot: Snapshot, query: Query) -> str | None:
     """The graph has no answer to "where is WASHER_LIMIT used?" if that is no symbol."""
-    asked = (each for each in query.relations if each.relation in ("callers", "impact") and each.is_code)
-    return next((each.subject[0].strip("`") for each in asked if not find_symbols(graph, each.subject[0])), None)
+    for asked in (each for each in query.relations if each.relation in ("callers", "impact")):
+        graph, name = snapshot.graph, asked.subject[0].strip("`")
+        if (asked.is_code and not find_symbols(graph, name)) or is_foreign_name(graph, snapshot.texts, name):
+            return name
+    return None
 
 
 def _content(found: KeyUses, fits: Callable[[list[str]], bool]) -> Content:

@@ -1,5 +1,6 @@
 """Every line that holds a symbol's name, and what the graph makes of it. No use that grep would find is lost."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -17,6 +18,8 @@ from doclea.graph.languages.conventions import (
     opens_export,
     opens_string,
 )
+from doclea.graph.links.framework import TEMPLATE_FILES
+from doclea.graph.model import VALUE_KINDS
 from doclea.graph.relations.lookup import name_parts
 from doclea.graph.relations.neighbours import constructed, overridden, path_of
 from doclea.graph.relations.subjects import Subject, place
@@ -33,6 +36,10 @@ Site = tuple[str, int]
 
 # A line's start says whether a name is in a comment or a string. In minified code it is too far away to tell.
 _LINE_START = 400
+# Around a word of a page's sentence, or of a name such as `icon-save`, where no template's tag has opened.
+_WORD_BEFORE, _WORD_AFTER = re.compile(r"[^\W\d],? $"), re.compile(r"[,.]? [^\W\d]|[.!]?</")
+_HYPHEN_BEFORE, _HYPHEN_AFTER = re.compile(r"\w-$"), re.compile(r"-[^\W\d]")
+_TAG_OPENS = re.compile(r"""\{|<[%?]|@|=["'][^"']*$|^\s*[-=]""")
 
 
 @dataclass(frozen=True)
@@ -83,11 +90,31 @@ def standing_of(graph: CodeGraph, path: str, match: Match, node: Node | None = N
         return "data"
     if opens_string(before):
         return "string"
-    own = language_of(path)
-    if node is None or own is None or node.language not in LANGUAGES or path not in graph.links:
+    own, after = language_of(path), match.text[match.end :]
+    if node is None:
         return "code"
-    fits = can_call(own, node.language) and can_mean(own, node.symbol, before, match.text[match.end :])
-    return "code" if fits else "unrelated"
+    is_page = graph.language(path) is None or re.search(TEMPLATE_FILES, path.lower())
+    if is_page and match.text[match.start : match.end].isalpha():
+        if _WORD_BEFORE.search(before) and _WORD_AFTER.match(after) and not _TAG_OPENS.search(before):
+            return "document"
+        if _HYPHEN_BEFORE.search(before) or _HYPHEN_AFTER.match(after):
+            return "unrelated"
+    if own is None or node.language not in LANGUAGES or path not in graph.links:
+        return "code"
+    return "code" if can_call(own, node.language) and can_mean(own, node.symbol, before, after) else "unrelated"
+
+
+def is_foreign_name(graph: CodeGraph, texts: TextFiles, name: str) -> bool:
+    """Code writes `User`, and the project only has values called `user`. Such a name is a library's."""
+    namesakes = [graph.node(index) for index in graph.named(name).tolist()]
+    if (
+        name.islower()
+        or not namesakes
+        or any(each.symbol.name == name or each.kind not in VALUE_KINDS for each in namesakes)
+    ):
+        return False
+    held = ((path, match) for path, matches in texts.find(name).items() if language_of(path) for match in matches)
+    return any(standing_of(graph, path, match) == "code" for path, match in held)
 
 
 def symbols_named(graph: CodeGraph, name: str) -> list[Node]:

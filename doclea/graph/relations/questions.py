@@ -10,6 +10,7 @@ from doclea.graph.relations.flows import flow_of
 from doclea.graph.relations.holders import fitted_lines
 from doclea.graph.relations.inventory import inventory
 from doclea.graph.relations.listings import QUOTED_HOLDERS, Report
+from doclea.graph.relations.occurrences import is_foreign_name
 from doclea.graph.relations.packages import package_asked
 from doclea.graph.relations.reach import call_path
 from doclea.graph.relations.reports import Reporter
@@ -142,6 +143,8 @@ def _flattened(report: Report, subject: Subject, namesakes: list[Subject], most:
 def _meant(reporter: Reporter, spellings: Sequence[str]) -> list[Subject]:
     """The symbols of the first spelling that the project has."""
     for spelling in spellings:
+        if is_foreign_name(reporter.graph, reporter.texts, spelling.strip("`")):
+            break
         meant, others = subjects_of(reporter.graph, spelling)
         if meant:
             inside = [subject for subject in meant if reporter.allowed(subject.main.path)]

@@ -71,6 +71,34 @@ def test_each_line_is_told_for_what_it_is(reported):
     assert re.search(r"bundle.min.js:1 `\.\.\..*a=1;tint\(a\);b=2", rest)
 
 
+def test_a_word_of_a_page_or_of_a_style_s_name_is_no_possible_use(reported):
+    page = '<p>Fill in the form and save the rest.</p>\n<i class="icon-save"></i>\n<b onclick="go and save it">\n'
+    text = told(reported({"forms.py": "def save(): ...", "page.twig": page}), "save", "callers")
+    assert re.findall(r"^- (Possibly|In a document|In other code).* page.twig:(\d)", text, re.M) == [
+        ("Possibly", "3"),
+        ("In other code", "2"),
+        ("In a document", "1"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"hat.py": "class Hat(Model): ...", "use.py": "from hat import Hat\ndef wear():\n    Hat.objects.all()\n"},
+        {"hat.rb": "class Hat < Base\nend", "use.rb": "def wear\n  Hat\n    .where(size: 1)\nend\n"},
+        {"Hat.php": "<?php class Hat extends Model {}", "use.php": "<?php function wear() { Hat::query(); }"},
+        {
+            "hat.js": "export class Hat extends M {}",
+            "use.js": "import {Hat} from './hat';\nconst wear = () => Hat.all();",
+        },
+    ],
+)
+def test_a_class_is_used_where_a_library_s_method_is_called_on_it(reported, files):
+    text = told(reported(files), "Hat", "callers")
+    assert "## Other uses\n- `wear` use." in text
+    assert "Possibl" not in text
+
+
 def test_every_file_is_named_before_the_lists_grow_and_counted_when_there_is_no_room(reported):
     users = {f"app/u{n}.py": "from hub import hub\n" + f"def f{n}(): hub()\n" for n in range(130)}
     project = reported(users | {f"docs/p{n}.md": "hub" for n in range(130)} | {"hub.py": "def hub(): ..."})
