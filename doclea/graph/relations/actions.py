@@ -8,7 +8,7 @@ from operator import itemgetter
 from doclea.files.roles import Role
 from doclea.graph import Lines
 from doclea.graph.extract.listings import stem_of
-from doclea.graph.model import EdgeKind
+from doclea.graph.model import TYPE_KINDS, EdgeKind
 from doclea.graph.relations.reach import Hop, impact, paths_to
 from doclea.graph.relations.subjects import Subject
 from doclea.graph.store.code_graph import CodeGraph, Node
@@ -96,15 +96,25 @@ def _likelihood(action: Action, asked: Mapping[str, float]) -> float:
 def _actions_near(graph: CodeGraph, start: Subject) -> Iterator[tuple[Action, int]]:
     """The requests that the code makes, those of the templates that include it, and the routes that lead to it."""
     yield from _requests_from(graph, start)
-    users = impact(graph, start, _STEPS_UP)
-    above = [(start.main.index, 0), *zip(users.nodes.tolist(), users.steps.tolist(), strict=True)]
-    above = [(index, steps) for index, steps in above if graph.roles[index] == Role.SOURCE]
+    above = [(index, steps) for index, steps in _leading_to(graph, start) if graph.roles[index] == Role.SOURCE]
     for index, steps in islice((each for each in above if graph.kinds[each[0]] == _ROUTE), _ROUTES_OF_A_START):
         route = graph.node(index)
         yield Action(Subject((route,)), [], route, method_of(route)), steps + 1
     if graph.is_file(start.main.index):
         for index, steps in islice((each for each in above[1:] if graph.is_file(each[0])), _FILES_AROUND):
             yield from ((action, steps + more) for action, more in _requests_from(graph, Subject((graph.node(index),))))
+
+
+def _leading_to(graph: CodeGraph, start: Subject) -> Iterator[tuple[int, int]]:
+    """With their steps. To use a class is not to run a method that its body names, unless a route is served by it."""
+    yield start.main.index, 0
+    users, by_a_class = impact(graph, start, _STEPS_UP), set[int]()
+    for index, steps, used in zip(users.nodes.tolist(), users.steps.tolist(), users.through.tolist(), strict=True):
+        uses_class = steps > 1 and KINDS[graph.kinds[used]] in TYPE_KINDS and graph.kinds[index] != _ROUTE
+        if uses_class or used in by_a_class:
+            by_a_class.add(index)
+        else:
+            yield index, steps
 
 
 def _requests_from(graph: CodeGraph, start: Subject) -> Iterator[tuple[Action, int]]:

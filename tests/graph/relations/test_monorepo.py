@@ -117,3 +117,13 @@ def test_a_bundle_without_a_tag_stands_for_its_translations(reported):
     assert "res/messages.properties:1 `pot_size=1`, and 2 translations" in told(
         reported(bundles), "pot_size", "callers"
     )
+
+
+def test_a_route_that_only_uses_a_callback_s_class_does_not_lead_to_the_callback(reported):
+    shed = reported({
+        "config/routes.rb": 'Rails.application.routes.draw do\n  post "/close" => "sheds#close"\nend\n',
+        "app/models/log.rb": "class Log < ApplicationRecord\n  after_create :send_note\n  def send_note; end\nend\n",
+        "app/controllers/sheds_controller.rb": "class ShedsController\n  def close\n    Log.destroy_all\n  end\nend\n",
+    })  # fmt: skip
+    found = [(shed.graph.node(shed.graph.named("send_note")[0]), 1.0)]
+    assert answer_question(shed, read_query("what happens when I click Send Note?"), found) is None
