@@ -50,6 +50,9 @@ class Expressions:
         self.scopes = scopes
         self.anonymous = anonymous
         """The scopes of function and object literals, by node."""
+        self.type_names: dict[int, tuple[str, Expr]] = {}
+        """The names that were read as types, with their meanings, by offset."""
+        self.headers: list[Node] = []
         self._built: dict[int, Expr] = {}
         self._depth = 0
 
@@ -87,6 +90,7 @@ class Expressions:
         context = scope.context
         if scope.parent is not None:
             scope.context = scope.parent.context
+        self.headers.append(node)
         expr = self.type(node)
         scope.context = context
         return expr
@@ -301,7 +305,7 @@ class Expressions:
             name = self.source.text(node)
             if name in self.rules.inferred_types:
                 return NOTHING
-            return _instance(self.name(name, node.start_byte, as_type=True))
+            return self._named_type(node, name, self.name(name, node.start_byte, as_type=True))
         if kind in self.rules.quoted_types:
             return self._quoted_type(node)
         if kind in self.rules.tuples:
@@ -317,7 +321,8 @@ class Expressions:
             if "receiver" not in captures:
                 return NOTHING  # A field that holds a type.
             owner = self.type(captures["receiver"][0])
-            return _instance(compose(f.MEMBER, name, owner.base if owner.op == f.INSTANCE else owner))
+            member = compose(f.MEMBER, name, owner.base if owner.op == f.INSTANCE else owner)
+            return self._named_type(captures["name"][0], name, member)
         if role == "builtin":
             name = pattern.settings.get("name") or self.source.text(node)
             return compose(f.BUILTIN, name, args=self.type_arguments(captures))
@@ -346,6 +351,10 @@ class Expressions:
         if role == "destructure" and (key := captures.get("key")):
             return compose(f.MEMBER, self.source.name(key[0]), types[0])
         return types[0] if role == "inner" else NOTHING
+
+    def _named_type(self, node: Node, name: str, meaning: Expr) -> Expr:
+        self.type_names.setdefault(node.start_byte, (name, meaning))
+        return _instance(meaning)
 
     def _quoted_type(self, node: Node) -> Expr:
         text = self.source.name(node).removesuffix(" | None")

@@ -37,6 +37,7 @@ def find_uses(binder: Binder) -> list[Use]:
         finder.offsets["renders", name, binder.expressions.value(match.node)].append(match.node.start_byte)
     finder.find_fixtures()
     used = {offset for offsets in finder.offsets.values() for offset in offsets}
+    used |= finder.find_types(used)
     for name, expr, offset in find_reads(binder, used, finder.is_open):
         finder.offsets["reads", name, expr].append(offset)
     nesting, line_starts = binder.outline.nesting, binder.source.line_starts
@@ -127,6 +128,17 @@ class _Finder:
                     offsets.append(named.start_byte)
                     if self._is_settled(name, text):
                         settled[text] = offsets
+
+    def find_types(self, used: set[int]) -> set[int]:
+        """The types of parameters, results and fields. Returns their offsets. A base has an edge of its own kind."""
+        declared = {decl.name for decl in self.facts.decls} | self.facts.imports.keys()
+        heads = filter(None, (_name_node(node, self.matches) for node in self.build.headers))
+        offsets = self.build.type_names.keys() - used - {head.start_byte for head in heads}
+        for offset in sorted(offsets):
+            name, expr = self.build.type_names[offset]
+            if expr.op in (f.MEMBER, f.DECLARED) or (expr.op == f.NAME and (self.is_open or name in declared)):
+                self.offsets["types", name, expr].append(offset)
+        return offsets
 
     def find_fixtures(self) -> None:
         """The parameters that a test runner fills by their names."""

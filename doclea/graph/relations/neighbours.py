@@ -91,6 +91,9 @@ def other_uses(graph: CodeGraph, subject: Subject) -> list[Use]:
     if not subject.main.is_symbol:
         return _uses_of_file(graph, subject.main)
     uses = uses_of(graph, subject.indexes, ("extends", "implements", "references", "imports"))
+    # `Pot pot = new Pot()` is listed as a call.
+    called = {(use.source, line) for use in uses_of(graph, subject.indexes, ["calls"]) for line in use.lines}
+    uses = [use for use in uses if any((use.source, line) not in called for line in use.lines)]
     if not uses and is_default_export(subject.main.symbol):  # As with `lazy(() => import(…))`.
         uses = uses_of(graph, [graph.nodes_in(subject.main.path).start], ["imports"])
     once = {use.source: use for use in sorted(uses, key=lambda use: use.kind != "imports")}

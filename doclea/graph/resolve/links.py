@@ -59,17 +59,18 @@ class Linker:
             self._reference(use)
 
     def _reference(self, use: Use) -> None:
-        """What is passed on may be a function or a type. Of the `reads`, only those of values count."""
+        """A function or a type that is passed on, or a type that is written down. Of the `reads`, only values count."""
         is_read = use.kind == "reads"
         is_method = self.rules.separate_methods and use.expr.op == f.MEMBER and not is_read
-        found = self.evaluator.refer(use.expr, self.path, AS_CALLEE if is_method else AS_VALUE)
+        way = AS_TYPE if use.kind == "types" else AS_CALLEE if is_method else AS_VALUE
+        found = self.evaluator.refer(use.expr, self.path, way)
         if is_method and not isinstance(found, Named):
             found = self.evaluator.refer(use.expr, self.path, AS_VALUE)
         if isinstance(found, Named) and not found.decls[0].is_symbol and found.receiver is None:
             found = self.evaluator.refer(found.decls[0].type, found.decls[0].path, AS_VALUE)  # From `require`.
         if isinstance(found, Named):
             decl = self._written(_implementation(found.decls))
-            is_passed = not is_read and (decl.kind in CALLABLE_KINDS or decl.kind in TYPE_KINDS)
+            is_passed = way == AS_TYPE or (not is_read and (decl.kind in CALLABLE_KINDS or decl.kind in TYPE_KINDS))
             if (decl.is_symbol or decl.is_assigned) and (is_passed or decl.is_getter or decl.kind in VALUE_KINDS):
                 self._add("references", use, decl.path, decl.key, _confidence(use.expr, found))
 

@@ -82,6 +82,7 @@ def test_interfaces_generics_and_references():
     assert sample.links("A.java", "implements") == {("Printer", "A.java:Visitor")}
     assert sample.links("A.java", "overrides") == {("Printer.visit", "A.java:Visitor.visit")}
     assert sample.links("A.java", "references") == {
-        ("Printer.walk", "A.java:Item"),
+        *((user, "A.java:Item") for user in ("Printer", "Printer.visit", "Printer.visit#2", "Printer.walk")),
+        ("Printer.walk", "A.java:Visitor"),
         ("Printer.walk", "A.java:Item.use"),
     }

@@ -23,7 +23,7 @@ READS = {
         def hide(LIMIT):
             return dict(LIMIT=LIMIT)
         """,
-        {("Pot.full", "Pot.size"), ("Pot.full", "LIMIT"), ("look", "Pot.full")}
+        {("Pot.full", "Pot.size"), ("Pot.full", "LIMIT"), ("look", "Pot"), ("look", "Pot.full")}
         | {("Pot.grow", "Pot.size"), ("Pot.__init__", "Pot.size")},
     ),
     "a.ts": (
@@ -33,7 +33,7 @@ READS = {
         function look(pot: Pot) { return pot.size > LIMIT }
         function hide() { const LIMIT = 1; return { LIMIT } }
         """,
-        {("look", "Pot.size"), ("look", "LIMIT")},
+        {("look", "Pot"), ("look", "Pot.size"), ("look", "LIMIT")},
     ),
     "a.js": (
         """
@@ -51,7 +51,7 @@ READS = {
         func look(p Pot) bool { return p.limit > limit }
         func build() int { return other.Pot{limit: 1} }
         """,
-        {("look", "Pot.limit"), ("look", "limit")},
+        {("look", "Pot"), ("look", "Pot.limit"), ("look", "limit")},
     ),
     "A.java": (
         """
@@ -119,3 +119,19 @@ def test_a_test_refers_to_the_nearest_fixture_of_each_parameter():
         ("test_pay", "shared.py:user"),
     }
     assert sample.links("web/conftest.py", "references") == {("site", "conftest.py:site")}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "users"),
+    [
+        ("a.py", "class Pot: ...\ndef fill(pots: list[Pot]): ...", {"fill"}),
+        ("a.ts", "type Pot = {}\ninterface Bed { pots: Pot[] }\nfunction hide<Pot>(pot: Pot) {}", {"Bed.pots"}),
+        ("a.go", "package a\ntype Pot struct{}\nfunc (p *Pot) Dry() {}\nfunc Make() *Pot { return nil }", {"Make"}),
+        ("A.cs", "class Pot {} class Big : Pot {} class Bed { void Add(Pot pot) {} }", {"Bed.Add"}),
+        ("a.php", "<?php class Pot {} function fill(?Pot $pot) {}", {"fill"}),
+        ("a.rs", "struct Pot;\nimpl Pot { fn dry(&self) {} }\nfn fill(pot: &Pot) {}", {"fill"}),
+    ],
+)
+def test_a_type_is_used_by_what_takes_gives_or_holds_it_and_not_by_its_own_methods(path, text, users):
+    links = Sample({path: text}).links(path, "references")
+    assert {user for user, used in links if used == f"{path}:Pot"} == users
