@@ -130,7 +130,7 @@ def _tables_line(scope: Scope) -> list[str]:
     tables = tables_of(Reporter(scope.graph, scope.lines, scope.texts, scope.allows)) if scope.texts else None
     if tables is None or len(tables.found) < 2:
         return []
-    found = sorted(tables.found, key=lambda table: -scope.graph.centrality[table.node.index])
+    found = sorted(tables.found, key=lambda table: -len(scope.graph.neighbours(table.node.index, inward=True)[0]))
     paths = {table.node.path for table in found}
     where = commonpath(list(paths)) + "/" * (len(paths) > 1)
     names = some([code_span(table.name) for table in found], _CONTENTS)

@@ -139,9 +139,10 @@ def _symbol_at(graph: CodeGraph, path: str, line: int) -> int | None:
 
 
 def _ranked(graph: CodeGraph, indexes: list[int]) -> list[int]:
-    def rank(index: int) -> tuple[bool, bool, bool, float, int]:
+    def rank(index: int) -> tuple[bool, bool, bool, float, int, int]:
         node = graph.node(index)
         is_minor = node.kind in ("constructor", "field", "module")
-        return node.role != Role.SOURCE, node.symbol.is_stub, is_minor, -float(graph.centrality[index]), index
+        use = -float(graph.centrality[index]), -len(graph.neighbours(index, inward=True)[0])
+        return node.role != Role.SOURCE, node.symbol.is_stub, is_minor, *use, index
 
     return sorted(indexes, key=rank) if len(indexes) > 1 else indexes

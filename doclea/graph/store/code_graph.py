@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from doclea.arrays import Lookup, Nodes, Scores, distinct, sorted_with_order
 from doclea.files.roles import Role
 from doclea.graph.languages import language_of
-from doclea.graph.model import FACT_CONFIDENCE, EdgeKind, Symbol
+from doclea.graph.model import FACT_CONFIDENCE, TYPE_KINDS, EdgeKind, Symbol
 from doclea.graph.store.passages import PASSAGE
 from doclea.graph.store.rows import EDGE, EDGE_KINDS, OPEN_CALL, unpack_names
 from doclea.graph.store.units import FILE, KINDS, LINES, UNIT, UNIT_LANGUAGES, name_hash, node_id
@@ -22,6 +22,7 @@ from doclea.text.terms import term_hash
 _split_symbols = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
 _decode_symbol = msgspec.msgpack.Decoder(Symbol).decode
 _CALLS: tuple[EdgeKind, ...] = ("calls",)
+_TYPES = [KINDS.index(kind) for kind in (*TYPE_KINDS, "type")]
 _PAGERANK_DAMPING = 0.85
 _PAGERANK_STEPS = 12
 
@@ -278,10 +279,16 @@ class CodeGraph:
         whole = (source >= 0) & (target >= 0)
         return Edges(source[whole], target[whole], rows["kind"][whole], rows["line"][whole], rows["percent"][whole])
 
-    def pairs(self) -> tuple[Nodes, Nodes]:
-        """Sources and targets of the product's own edges, each pair once, sorted by source."""
+    def ties(self) -> NDArray[np.bool_]:
+        """The edges that say that two nodes work together. A type is named by much that has no part in its work."""
         edges = self.edges
-        kept = (edges.source != edges.target) & (self.roles[edges.source] == Role.SOURCE)
+        names_type = (edges.kind == EDGE_KINDS.index("references")) & np.isin(self.kinds[edges.target], _TYPES)
+        return np.asarray((edges.source != edges.target) & ~names_type)
+
+    def pairs(self) -> tuple[Nodes, Nodes]:
+        """Sources and targets of the product's own ties, each pair once, sorted by source."""
+        edges = self.edges
+        kept = self.ties() & (self.roles[edges.source] == Role.SOURCE)
         packed = distinct(edges.source[kept] << 32 | edges.target[kept])
         return packed >> 32, packed & (2**32 - 1)
 
