@@ -1,8 +1,7 @@
 """What a migration does to tables and columns, be it SQL, SQL inside other code, or calls of a schema builder."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from doclea.graph.languages.schemas.scanning import Schema
@@ -49,11 +48,8 @@ class Step(NamedTuple):
 
 def sql_steps(text: str) -> Iterator[Step]:
     schema = Schema("sql", text, _HIDDEN)
-    for found, following in pairwise([*_STATEMENT.finditer(schema.code), None]):
-        if found is None:
-            continue
+    for found, limit in _with_ends(_STATEMENT.finditer(schema.code), len(text)):
         verb, table, start = found["verb"].lower(), found["name"], found.end()
-        limit = following.start() if following else len(text)
         if verb == "drop" or found["other"]:
             yield Step(found.start(), "rename" if found["other"] else "drop", table, text=found["other"] or "")
         elif verb == "alter":
@@ -72,10 +68,10 @@ def _alterations(schema: Schema, table: str, start: int, end: int) -> Iterator[S
     """A clause's own words, as in `ALTER size DROP DEFAULT`, start no other."""
     starts = {start, *(comma.end() for comma in _COMMA.finditer(schema.code, start, end))}
     found = [each for each in schema.outermost(_CLAUSE, start, end) if each.start() in starts]
-    for clause, following in pairwise([*found, None]):
-        if clause is None or not is_column(schema, clause):
+    for clause, stop in _with_ends(found, end):
+        if not is_column(schema, clause):
             continue
-        verb, column, stop = clause["verb"].lower(), clause["name"], following.start() if following else end
+        verb, column = clause["verb"].lower(), clause["name"]
         if verb in ("rename", "change") and clause["other"]:
             yield Step(clause.start(), "rename", table, column, clause["other"])
         if verb == "change" and clause["other"]:
@@ -96,15 +92,13 @@ def _said(schema: Schema, start: int, end: int) -> str:
 
 
 def builder_steps(text: str) -> Iterator[Step]:
-    for call, following in pairwise([*_ON_A_TABLE.finditer(text), None]):
-        if call is None:
-            continue
+    for call, end in _with_ends(_ON_A_TABLE.finditer(text), len(text)):
         verb, condition, table, new = call.groups()
         if verb == "create":
             yield Step(call.start(), "ensure" if condition else "create", table)
         elif verb in ("drop", "rename"):
             yield Step(call.start(), "rename" if new else "drop", table, text=new or "")
-        for found in _ON_A_COLUMN.finditer(text, call.end(), following.start() if following else len(text)):
+        for found in _ON_A_COLUMN.finditer(text, call.end(), end):
             declaration, method, names = re.sub(r"\n\s*", "", found[1]), found[2], re.findall(_QUOTED, found[3])
             if method.startswith("dropColumn"):
                 yield from (Step(found.start(), "drop", table, name) for name in names)
@@ -116,3 +110,9 @@ def builder_steps(text: str) -> Iterator[Step]:
                 yield Step(found.start(), "drop", table, method.removeprefix("drop"))
             elif not _NO_COLUMN.match(method):
                 yield Step(found.start(), "create", table, names[0] if names else method, declaration)
+
+
+def _with_ends(matches: Iterable[re.Match[str]], end: int) -> Iterator[tuple[re.Match[str], int]]:
+    """Each reaches to the start of the next."""
+    found = list(matches)
+    return zip(found, [*(each.start() for each in found), end][1:], strict=True)
