@@ -21,7 +21,7 @@ _BACKWARD = 0.4
 def adjacency(graph: CodeGraph) -> tuple[Nodes, NDArray[np.int32], Scores]:
     """Each node's neighbours as a sparse matrix: where its row starts, the columns, and their weights."""
     edges = graph.edges
-    kept = graph.ties() & (graph.kinds[edges.source] > LINES) & (graph.kinds[edges.target] > LINES)
+    kept = graph.ties & (graph.kinds[edges.source] > LINES) & (graph.kinds[edges.target] > LINES)
     source, target = edges.source[kept], edges.target[kept]
     packed = distinct(np.concatenate([source << 32 | target << 1, target << 32 | source << 1 | 1]))
     rows, columns = packed >> 32, (packed & (2**32 - 1)) >> 1

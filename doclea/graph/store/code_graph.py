@@ -279,6 +279,7 @@ class CodeGraph:
         whole = (source >= 0) & (target >= 0)
         return Edges(source[whole], target[whole], rows["kind"][whole], rows["line"][whole], rows["percent"][whole])
 
+    @cached_property
     def ties(self) -> NDArray[np.bool_]:
         """The edges that say that two nodes work together. A type is named by much that has no part in its work."""
         edges = self.edges
@@ -288,7 +289,7 @@ class CodeGraph:
     def pairs(self) -> tuple[Nodes, Nodes]:
         """Sources and targets of the product's own ties, each pair once, sorted by source."""
         edges = self.edges
-        kept = self.ties() & (self.roles[edges.source] == Role.SOURCE)
+        kept = self.ties & (self.roles[edges.source] == Role.SOURCE)
         packed = distinct(edges.source[kept] << 32 | edges.target[kept])
         return packed >> 32, packed & (2**32 - 1)
 
